@@ -26,6 +26,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <avro.version>1.12.2</avro.version>
     <hadoop.version>3.3.4</hadoop.version>
+    <hive.version>2.3.9</hive.version>
     <hudi.version>1.2.0</hudi.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jackson.version>2.22.2</jackson.version>

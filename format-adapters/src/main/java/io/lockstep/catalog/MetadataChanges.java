@@ -1,0 +1,90 @@
+package io.lockstep.catalog;
+
+import static org.apache.iceberg.TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED;
+
+import com.google.common.collect.Sets;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.ValidationException;
+
+/** Works out the commit that makes a catalog's copy of Iceberg metadata say what the view says. */
+final class MetadataChanges {
+  private MetadataChanges() {}
+
+  /** The entry with the view's changes; none if no commit can turn the one into the other. */
+  static Optional<TableMetadata> apply(TableMetadata entry, TableMetadata view, long version) {
+    if (!view.uuid().equals(entry.uuid()) || view.formatVersion() < entry.formatVersion()) {
+      return Optional.empty();
+    }
+    TableMetadata.Builder changed = TableMetadata.buildFrom(entry);
+    try {
+      changed.upgradeFormatVersion(view.formatVersion()).setLocation(view.location());
+      copyLayout(entry, view, changed);
+      copySnapshots(entry, view, changed);
+      copyProperties(entry, view, version, changed);
+      return Optional.of(changed.build()).filter(result -> hasSameIds(result, view));
+    } catch (ValidationException | IllegalArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static void copyLayout(TableMetadata entry, TableMetadata view, TableMetadata.Builder changed) {
+    view.schemas().stream()
+        .filter(schema -> !entry.schemasById().containsKey(schema.schemaId()))
+        .sorted(Comparator.comparingInt(Schema::schemaId))
+        .forEach(changed::addSchema);
+    changed.setCurrentSchema(view.currentSchemaId());
+    view.specs().stream()
+        .filter(spec -> !entry.specsById().containsKey(spec.specId()))
+        .sorted(Comparator.comparingInt(PartitionSpec::specId))
+        .forEach(changed::addPartitionSpec);
+    changed.setDefaultPartitionSpec(view.defaultSpecId());
+  }
+
+  private static void copySnapshots(TableMetadata entry, TableMetadata view, TableMetadata.Builder changed) {
+    view.snapshots().stream()
+        .filter(snapshot -> entry.snapshot(snapshot.snapshotId()) == null)
+        .sorted(Comparator.comparingLong(Snapshot::sequenceNumber))
+        .forEach(changed::addSnapshot);
+    view.refs().forEach(changed::setRef);
+    Sets.difference(entry.refs().keySet(), view.refs().keySet()).forEach(changed::removeRef);
+    List<Long> expired =
+        entry.snapshots().stream().map(Snapshot::snapshotId).filter(id -> view.snapshot(id) == null).toList();
+    // One update each: older servers refuse a list.
+    expired.forEach(id -> changed.removeSnapshots(List.of(id)));
+  }
+
+  private static void copyProperties(
+      TableMetadata entry, TableMetadata view, long version, TableMetadata.Builder changed) {
+    Map<String, String> properties = new HashMap<>(view.properties());
+    properties.put(View.VERSION, Long.toString(version));
+    // The catalog's metadata log starts with the view's own files.
+    properties.put(METADATA_DELETE_AFTER_COMMIT_ENABLED, "false");
+    properties.entrySet().removeAll(entry.properties().entrySet());
+    changed.setProperties(properties);
+  }
+
+  /** A catalog numbers new schemas and specs itself, while snapshots and manifests carry ours. */
+  private static boolean hasSameIds(TableMetadata result, TableMetadata view) {
+    for (Schema schema : view.schemas()) {
+      Schema copy = result.schemasById().get(schema.schemaId());
+      if (copy == null || !copy.sameSchema(schema)) {
+        return false;
+      }
+    }
+    for (PartitionSpec spec : view.specs()) {
+      PartitionSpec copy = result.spec(spec.specId());
+      if (copy == null || !copy.fields().equals(spec.fields())) {
+        return false;
+      }
+    }
+    return true;
+  }
+}
