@@ -15,6 +15,7 @@
   </licenses>
 
   <modules>
+    <module>test-support</module>
     <module>core</module>
     <module>format-adapters</module>
     <module>hudi-extensions</module>
