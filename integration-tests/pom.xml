@@ -3,7 +3,7 @@
   Tests with real writers, readers and servers. They see Lockstep as a user does: as one jar.
 
   One test, against a bundle that is already built:
-    mvn -pl integration-tests verify -Dprebuilt -Dit.test=DatasourceIT
+    mvn -pl integration-tests -am verify -Dprebuilt -Dit.test=DatasourceIT
 -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
@@ -62,6 +62,12 @@
       <groupId>io.delta</groupId>
       <artifactId>delta-spark_2.12</artifactId>
       <version>3.3.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lockstep</groupId>
+      <artifactId>lockstep-test-support</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

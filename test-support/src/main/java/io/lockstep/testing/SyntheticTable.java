@@ -180,7 +180,7 @@ public final class SyntheticTable {
 
   /**
    * Archives all but the last commits. Like Hudi it stops at a pending write, a savepoint and a
-   * replacecommit whose replaced files are still there.
+   * replacecommit whose replaced files are still there, and never archives a restore.
    */
   public void archive(int keptCommits) throws IOException {
     List<Action> commits = completedWrites();
@@ -188,6 +188,7 @@ public final class SyntheticTable {
     List<Action> archived =
         timeline.active().stream()
             .takeWhile(action -> isBefore(action, firstKept) && !holdsArchival(action))
+            .filter(action -> !action.type.equals("restore"))
             .toList();
     if (!archived.isEmpty()) {
       archive.add(base, timeline, archived);

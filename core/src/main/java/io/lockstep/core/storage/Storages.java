@@ -85,7 +85,8 @@ public final class Storages {
       if (uri.getScheme() != null && uri.getAuthority() != null) {
         return path;
       }
-      return path.getFileSystem(hadoop).makeQualified(path);
+      FileSystem fs = path.getFileSystem(hadoop);
+      return path.makeQualified(fs.getUri(), fs.getWorkingDirectory());
     } catch (IOException | IllegalArgumentException e) {
       throw new ConfigException("Cannot use the path '%s': %s.".formatted(text, e.getMessage()));
     }

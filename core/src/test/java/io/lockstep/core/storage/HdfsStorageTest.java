@@ -73,5 +73,15 @@ class HdfsStorageTest extends StorageContract {
     assertThat(Storages.of(hadoop).createIfAbsent(path, ByteSource.empty())).isFalse();
   }
 
-  static class Other extends DistributedFileSystem {}
+  static class Other extends DistributedFileSystem {
+    @Override
+    public void initialize(URI uri, Configuration hadoop) throws IOException {
+      super.initialize(URI.create("hdfs://" + uri.getAuthority()), hadoop);
+    }
+
+    @Override
+    public URI getUri() {
+      return URI.create("other://" + super.getUri().getAuthority());
+    }
+  }
 }
