@@ -1,6 +1,5 @@
 package io.lockstep.core.storage;
 
-import static org.apache.commons.lang3.reflect.MethodUtils.invokeMethod;
 import static org.apache.commons.lang3.reflect.MethodUtils.invokeStaticMethod;
 
 import com.google.common.base.Throwables;
@@ -10,6 +9,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.nio.file.AccessDeniedException;
 import java.util.List;
 import org.apache.commons.lang3.ClassUtils;
@@ -70,7 +70,7 @@ record S3ConditionalPut(FileSystem s3a) implements AtomicCreate {
   private void put(String key, InputStream body, long length)
       throws ReflectiveOperationException, IOException {
     // S3A can be set to reject requests that are made outside an audit span.
-    Closeable span = (Closeable) invokeMethod(s3a, "createSpan", REASON, key, "");
+    Closeable span = (Closeable) call(s3a, "createSpan", REASON, key, "");
     try (span) {
       if (MethodUtils.getAccessibleMethod(s3a.getClass(), "getS3AInternals") == null) {
         putWithSdk1(key, body, length);
@@ -84,33 +84,46 @@ record S3ConditionalPut(FileSystem s3a) implements AtomicCreate {
       throws ReflectiveOperationException {
     // The last argument is optional: headers up to 3.3.4, options from 3.3.5.
     Object[] arguments = {key, body, length, null};
-    Object helper = invokeMethod(s3a, "getWriteOperationHelper");
-    Object request = invokeMethod(helper, "createPutObjectRequest", arguments);
-    invokeMethod(request, "putCustomRequestHeader", HEADER, "*");
+    Object helper = call(s3a, "getWriteOperationHelper");
+    Object request = call(helper, "createPutObjectRequest", arguments);
+    call(request, "putCustomRequestHeader", HEADER, "*");
     // The public accessor logs a warning on each call.
-    invokeMethod(invokeMethod(s3a, true, "getAmazonS3Client"), "putObject", request);
+    call(MethodUtils.invokeMethod(s3a, true, "getAmazonS3Client"), "putObject", request);
   }
 
   private void putWithSdk2(String key, InputStream body, long length)
       throws ReflectiveOperationException {
     Object options =
         invokeStaticMethod(load("org.apache.hadoop.fs.s3a.impl.PutObjectOptions"), "keepingDirs");
-    Object factory = invokeMethod(s3a, "getRequestFactory");
+    Object factory = call(s3a, "getRequestFactory");
     Object request =
-        invokeMethod(factory, "newPutObjectRequestBuilder", key, options, length, false);
-    Object existing = invokeMethod(request, "overrideConfiguration");
+        call(factory, "newPutObjectRequestBuilder", key, options, length, false);
+    Object existing = call(request, "overrideConfiguration");
     Object overrides =
         existing != null
-            ? invokeMethod(existing, "toBuilder")
+            ? call(existing, "toBuilder")
             : invokeStaticMethod(
                 load("software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration"), "builder");
-    invokeMethod(overrides, "putHeader", HEADER, "*");
-    invokeMethod(request, "overrideConfiguration", invokeMethod(overrides, "build"));
+    call(overrides, "putHeader", HEADER, "*");
+    call(request, "overrideConfiguration", call(overrides, "build"));
     Object payload =
         invokeStaticMethod(
             load("software.amazon.awssdk.core.sync.RequestBody"), "fromInputStream", body, length);
-    Object client = invokeMethod(invokeMethod(s3a, "getS3AInternals"), "getAmazonS3Client", REASON);
-    invokeMethod(client, "putObject", invokeMethod(request, "build"), payload);
+    Object client = call(call(s3a, "getS3AInternals"), "getAmazonS3Client", REASON);
+    call(client, "putObject", call(request, "build"), payload);
+  }
+
+  /** Calls a public method, also where the class that implements it is private. */
+  private static Object call(Object target, String name, Object... arguments)
+      throws ReflectiveOperationException {
+    Method method =
+        MethodUtils.getMatchingAccessibleMethod(
+            target.getClass(), name, ClassUtils.toClass(arguments));
+    if (method == null) {
+      throw new NoSuchMethodException(target.getClass().getName() + "." + name);
+    }
+    method.setAccessible(true);
+    return method.invoke(target, arguments);
   }
 
   private Class<?> load(String name) throws ClassNotFoundException {
@@ -122,7 +135,7 @@ record S3ConditionalPut(FileSystem s3a) implements AtomicCreate {
     for (Throwable cause : Throwables.getCausalChain(failure)) {
       for (String accessor : List.of("getStatusCode", "statusCode")) {
         try {
-          if (Integer.valueOf(status).equals(invokeMethod(cause, accessor))) {
+          if (Integer.valueOf(status).equals(call(cause, accessor))) {
             return true;
           }
         } catch (ReflectiveOperationException ignored) {

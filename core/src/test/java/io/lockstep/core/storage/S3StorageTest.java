@@ -43,8 +43,9 @@ class S3StorageTest extends StorageContract {
   void aWrongKeyIsDeniedAndStaysOutOfTheError() {
     Configuration hadoop = uncached();
     hadoop.set("fs.s3a.secret.key", "mistyped-secret");
+    ByteSource content = ByteSource.wrap(bytes("x"));
 
-    assertThatThrownBy(() -> Storages.of(hadoop).createIfAbsent(folder + "/x", ByteSource.empty()))
+    assertThatThrownBy(() -> Storages.of(hadoop).createIfAbsent(folder + "/x", content))
         .isInstanceOf(AccessDeniedException.class)
         .hasMessageNotContaining("mistyped-secret");
   }
