@@ -1,0 +1,140 @@
+package io.lockstep.core.parquet;
+
+import io.lockstep.core.LockstepException;
+import io.lockstep.core.schema.Columns;
+import io.lockstep.core.storage.FileInfo;
+import io.lockstep.core.storage.Storage;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+import com.google.common.io.ByteStreams;
+import org.apache.iceberg.io.SeekableInputStream;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+
+/** A Parquet file's footer, and the statistics that can be trusted from it. */
+public record Footer(ParquetMetadata metadata, long sizeBytes) {
+  private static final int TAIL_BYTES = 16 * 1024;
+  private static final int TRAILER_BYTES = 8;
+  private static final int MAGIC = 0x31524150; // "PAR1", read little-endian.
+
+  /**
+   * Reads a footer by opening the file once.
+   *
+   * @param sizeBytes the size that the source reported, which is asked again only if it is wrong
+   */
+  public static Footer read(Storage storage, String path, long sizeBytes) throws IOException {
+    Footer footer = tryRead(storage, path, sizeBytes);
+    if (footer == null) {
+      FileInfo file = storage.stat(path).orElseThrow(() -> new FileNotFoundException(path));
+      footer = tryRead(storage, path, file.sizeBytes());
+    }
+    if (footer == null) {
+      throw new LockstepException(
+          "Cannot publish %s: it is damaged, encrypted or not Parquet. Repair it or roll back its commit.".formatted(path));
+    }
+    return footer;
+  }
+
+  public long rows() {
+    return metadata.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum();
+  }
+
+  public MessageType schema() {
+    return metadata.getFileMetaData().getSchema();
+  }
+
+  public FileLayout layout(@Nullable Schema writtenAs, Columns columns) {
+    return FileLayout.of(schema(), writtenAs, columns);
+  }
+
+  /** Exact statistics of the primitive columns outside lists and maps, in the file's order. */
+  public List<ColumnStats> stats(FileLayout layout) {
+    List<ColumnStats> stats = new ArrayList<>();
+    collect(layout.fields(), 0, true, stats);
+    return stats;
+  }
+
+  private int collect(List<FileColumn> fields, int firstChunk, boolean wanted, List<ColumnStats> stats) {
+    int chunk = firstChunk;
+    for (FileColumn field : fields) {
+      if (!field.file().isPrimitive()) {
+        chunk = collect(field.children(), chunk, wanted && field.isStruct(), stats);
+        continue;
+      }
+      if (wanted && field.column() != null && field.leaf() != null && field.leaf().keepsOrder()) {
+        stats.add(merged(chunk, field.column(), field.leaf()));
+      }
+      chunk++;
+    }
+    return chunk;
+  }
+
+  /** One row group without bounds, for a NaN or a very long value, leaves the file without. */
+  private ColumnStats merged(int chunk, NestedField column, Leaf leaf) {
+    Statistics<?> all = null;
+    boolean bounded = true;
+    long nulls = 0;
+    for (BlockMetaData rowGroup : metadata.getBlocks()) {
+      Statistics<?> one = rowGroup.getColumns().get(chunk).getStatistics();
+      if (one == null || !one.isNumNullsSet()) {
+        return new ColumnStats(column.fieldId(), null, null, null);
+      }
+      nulls += one.getNumNulls();
+      bounded &= one.hasNonNullValue() || one.getNumNulls() == rowGroup.getRowCount();
+      if (all == null) {
+        all = one.copy();
+      } else {
+        all.mergeStatistics(one);
+      }
+    }
+    Type.TypeID type = column.type().typeId();
+    if (all == null || !bounded || !all.hasNonNullValue() || type == Type.TypeID.BINARY || type == Type.TypeID.FIXED) {
+      return new ColumnStats(column.fieldId(), nulls, null, null);
+    }
+    return new ColumnStats(
+        column.fieldId(), nulls, leaf.decoder().apply(all.genericGetMin()), leaf.decoder().apply(all.genericGetMax()));
+  }
+
+  private static @Nullable Footer tryRead(Storage storage, String path, long sizeBytes) throws IOException {
+    if (sizeBytes <= TRAILER_BYTES) {
+      return null;
+    }
+    try (SeekableInputStream in = storage.open(path)) {
+      byte[] tail = tail(in, sizeBytes, (int) Math.min(sizeBytes, TAIL_BYTES));
+      ByteBuffer trailer = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN);
+      if (trailer.getInt(tail.length - Integer.BYTES) != MAGIC) {
+        return null;
+      }
+      int length = trailer.getInt(tail.length - TRAILER_BYTES) + TRAILER_BYTES;
+      if (length > tail.length) {
+        tail = tail(in, sizeBytes, length);
+      }
+      InputStream footer = new ByteArrayInputStream(tail, tail.length - length, length);
+      return new Footer(
+          new ParquetMetadataConverter().readParquetMetadata(footer, ParquetMetadataConverter.NO_FILTER), sizeBytes);
+    } catch (EOFException e) {
+      return null;
+    }
+  }
+
+  private static byte[] tail(SeekableInputStream in, long sizeBytes, int length) throws IOException {
+    byte[] tail = new byte[length];
+    in.seek(sizeBytes - length);
+    ByteStreams.readFully(in, tail);
+    return tail;
+  }
+}

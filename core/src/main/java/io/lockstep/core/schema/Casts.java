@@ -1,0 +1,75 @@
+package io.lockstep.core.schema;
+
+import io.lockstep.core.LockstepException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.function.Function;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/**
+ * Converts a value that was written under a column's old type. Values are in Iceberg's internal
+ * form: days for a date, microseconds for a timestamp, a buffer for bytes.
+ */
+public final class Casts {
+  private Casts() {}
+
+  /**
+   * The conversion between two primitive types. Fractions go through their decimal text, so the
+   * float 1.1 becomes the double 1.1, as the source's own readers have it.
+   */
+  public static Function<Object, @Nullable Object> between(Type from, Type to, String column) {
+    if (from.equals(to) || (isCountedInLongs(from) && isCountedInLongs(to))) {
+      return value -> value;
+    }
+    return switch (to.typeId()) {
+      case LONG -> value -> ((Number) value).longValue();
+      case FLOAT -> value -> ((Number) value).floatValue();
+      case DOUBLE -> value -> Double.valueOf(value.toString());
+      case DECIMAL -> value -> decimal(value.toString(), (Types.DecimalType) to);
+      case STRING -> value -> text(from, value);
+      case DATE -> value -> value instanceof String text ? days(text) : value;
+      case BINARY, FIXED -> value -> value instanceof String text ? ByteBuffer.wrap(text.getBytes(UTF_8)) : value;
+      default ->
+          throw new LockstepException(
+              "Cannot publish column `%s`: a file holds it as %s, but the table says %s. Rewrite the older files, for example by clustering."
+                  .formatted(column, from, to));
+    };
+  }
+
+  private static boolean isCountedInLongs(Type type) {
+    return type.typeId() == Type.TypeID.LONG || type.typeId() == Type.TypeID.TIMESTAMP;
+  }
+
+  private static String text(Type from, Object value) {
+    if (from.typeId() == Type.TypeID.DATE) {
+      return LocalDate.ofEpochDay((Integer) value).toString();
+    } else if (value instanceof BigDecimal decimal) {
+      return decimal.toPlainString();
+    }
+    return value instanceof ByteBuffer bytes ? UTF_8.decode(bytes.duplicate()).toString() : value.toString();
+  }
+
+  /** What does not fit is null, as in a SQL cast. */
+  private static @Nullable BigDecimal decimal(String text, Types.DecimalType type) {
+    try {
+      BigDecimal value = new BigDecimal(text.strip()).setScale(type.scale(), RoundingMode.HALF_UP);
+      return value.precision() <= type.precision() ? value : null;
+    } catch (NumberFormatException e) {
+      return null;
+    }
+  }
+
+  private static @Nullable Integer days(String text) {
+    try {
+      return (int) LocalDate.parse(text.strip(), DateTimeFormatter.ofPattern("uuuu-M-d")).toEpochDay();
+    } catch (DateTimeException e) {
+      return null;
+    }
+  }
+}

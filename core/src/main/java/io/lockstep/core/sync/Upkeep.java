@@ -1,0 +1,100 @@
+package io.lockstep.core.sync;
+
+import io.lockstep.core.catalog.CatalogFollower;
+import io.lockstep.core.catalog.ViewHead;
+import io.lockstep.core.run.Tasks;
+import io.lockstep.core.source.SourceTable;
+import io.lockstep.core.view.Attempt;
+import io.lockstep.core.view.History;
+import io.lockstep.core.view.ViewState;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.stream.LongStream;
+import static java.util.Objects.requireNonNull;
+/** What follows a commit: catalogs, then the deletion of what no version needs any more. */
+record Upkeep(Table table, SourceTable source) {
+  /** Bounds the list of attempts that each version stores. */
+  private static final int VERSIONS_BETWEEN_SWEEPS = 100;
+
+  /**
+   * Whether the stored state still asks for upkeep. A process that lives for one commit does its
+   * upkeep after its only chance to store that, so the next process confirms it first.
+   */
+  static boolean isOverdue(OpenView open) {
+    ViewState state = open.view().state();
+    return state != null
+        && open.view().isCold()
+        && (state.history().collected() < state.history().collectible() || state.history().attempts().size() >= VERSIONS_BETWEEN_SWEEPS);
+  }
+
+  void catchUp(OpenView open) throws IOException {
+    if (!open.hasMoved()) {
+      tidy(open, false);
+    }
+  }
+
+  /** Expires history when there is no commit to publish. */
+  void amend(OpenView open, String cursor, Set<String> cleaned) throws IOException {
+    History history = new Expiry(cleaned, false).advance(open);
+    open.view().amend(requireNonNull(open.view().state()).with(cursor, history), source.savepoints());
+  }
+
+  void finish(OpenView open) throws IOException {
+    if (open.view().state() != null) {
+      open.view().maintain(source);
+      // A crash or a failure may have left files behind, and either leaves the next sync cold.
+      tidy(open, open.view().isCold() && open.outcome().hasPublished());
+      open.view().keepWarm();
+    }
+  }
+
+  private void tidy(OpenView open, boolean sweep) throws IOException {
+    ViewState state = requireNonNull(open.view().state());
+    History history = state.history();
+    if (catalogsFollow(open)) {
+      collect(open, history);
+      history = history.allCollected();
+    }
+    if (sweep || history.attempts().size() >= VERSIONS_BETWEEN_SWEEPS) {
+      history = sweep(open, history);
+    }
+    open.view().note(state.with(state.cursor(), history));
+  }
+
+  /** While a catalog lags, the files of the version that it points at must stay. */
+  private boolean catalogsFollow(OpenView open) {
+    List<CatalogFollower> catalogs = table.catalogsOf(open.outcome().target);
+    ViewHead head = catalogs.isEmpty() ? null : open.view().head(source);
+    if (head != null) {
+      Tasks tasks = open.context().tasks();
+      Map<CatalogFollower, Future<?>> running = new LinkedHashMap<>();
+      catalogs.forEach(catalog -> running.put(catalog, tasks.start(head, catalog::follow)));
+      running.forEach((catalog, future) -> open.outcome().attemptCatalog(catalog, () -> tasks.await(future)));
+    }
+    return open.outcome().catalogFailures.isEmpty();
+  }
+
+  private static void collect(OpenView open, History history) throws IOException {
+    Tasks tasks = open.context().tasks();
+    List<Long> versions = LongStream.rangeClosed(history.collected() + 1, history.collectible()).boxed().toList();
+    List<String> garbage = tasks.map(versions, open.view()::retired).stream().flatMap(retired -> retired.ownFiles().stream()).toList();
+    tasks.forEach(garbage, open.context().storage()::delete);
+    open.view().discardBefore(history.collectible());
+  }
+
+  /** An attempt at a version that exists has either won it, or can never win. */
+  private static History sweep(OpenView open, History history) throws IOException {
+    long newest = open.view().nextVersion() - 1;
+    Set<Long> winners = Set.copyOf(history.attempts());
+    List<Attempt.File> lost =
+        open.view().attemptFiles().stream()
+            .filter(file -> file.version() > history.sweptThrough() && file.version() <= newest && !winners.contains(file.attemptId()))
+            .toList();
+    open.context().tasks().forEach(lost, file -> open.context().storage().delete(file.path()));
+    return history.swept(newest);
+  }
+}

@@ -1,0 +1,109 @@
+package io.lockstep.delta;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import io.lockstep.core.Json;
+import io.lockstep.core.config.Settings;
+import io.lockstep.core.parquet.ColumnStats;
+import io.lockstep.core.schema.TableModel;
+import io.lockstep.core.view.ViewFile;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types.StructType;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+import org.apache.iceberg.util.DateTimeUtil;
+
+/** Writes a file's statistics in Delta's form. A bound that a reader might misparse is left out. */
+final class FileStats {
+  /** Delta's readers use no more than this by default. */
+  private static final int MOST_COLUMNS = 32;
+
+  private static final long FIRST_DAY = LocalDate.of(1583, 1, 1).toEpochDay();
+  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+  private static final DateTimeFormatter MILLIS = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS");
+
+  private final Schema schema;
+  private final Map<Integer, List<String>> paths = new HashMap<>();
+
+  FileStats(TableModel model, Settings settings) {
+    this.schema = model.columns().schema();
+    Schema presented = model.presented(settings);
+    Set<String> partitions = Set.copyOf(model.identityColumns(presented));
+    presented.columns().stream().filter(column -> !partitions.contains(column.name())).forEach(column -> index(schema.findField(column.fieldId()), List.of()));
+  }
+
+  /** With a deletion vector, the numbers stay those of the whole file. */
+  String toJson(ViewFile file, boolean hasDeletes) {
+    ObjectNode json = Json.object().put("numRecords", file.rows());
+    ObjectNode minima = json.putObject("minValues");
+    ObjectNode maxima = json.putObject("maxValues");
+    ObjectNode nulls = json.putObject("nullCount");
+    for (ColumnStats column : file.stats()) {
+      List<String> path = paths.get(column.id());
+      if (path != null && column.nulls() != null) {
+        put(nulls, path, column.nulls());
+        Type type = schema.findType(column.id());
+        Object min = bound(type, column.min(), false);
+        Object max = bound(type, column.max(), true);
+        if (min != null && max != null) {
+          put(minima, path, min);
+          put(maxima, path, max);
+        }
+      }
+    }
+    return Json.write(hasDeletes ? json.put("tightBounds", false) : json);
+  }
+
+  private void index(NestedField field, List<String> parent) {
+    List<String> path = Stream.concat(parent.stream(), Stream.of(field.name())).toList();
+    if (field.type() instanceof StructType struct) {
+      struct.fields().forEach(child -> index(child, path));
+    } else if (paths.size() < MOST_COLUMNS) {
+      paths.put(field.fieldId(), path);
+    }
+  }
+
+  private static void put(ObjectNode root, List<String> path, Object value) {
+    ObjectNode parent = root;
+    for (String name : path.subList(0, path.size() - 1)) {
+      parent = parent.withObjectProperty(name);
+    }
+    parent.putPOJO(Iterables.getLast(path), value);
+  }
+
+  private static @Nullable Object bound(Type type, @Nullable Object value, boolean upper) {
+    if (value == null) {
+      return null;
+    }
+    return switch (type.typeId()) {
+      case INTEGER, LONG, STRING, DECIMAL -> value;
+      case FLOAT, DOUBLE -> Double.isFinite(((Number) value).doubleValue()) ? value : null;
+      case DATE -> isOrdinary((Integer) value) ? LocalDate.ofEpochDay((Integer) value).toString() : null;
+      case TIMESTAMP -> timestamp((Types.TimestampType) type, (Long) value, upper);
+      default -> null;
+    };
+  }
+
+  /** Rounds outwards to milliseconds: only some readers allow for a maximum that was cut short. */
+  private static @Nullable String timestamp(Types.TimestampType type, long micros, boolean upper) {
+    long millis = Math.floorDiv(micros, 1000L) + (upper && micros % 1000 != 0 ? 1 : 0);
+    return isOrdinary(Math.floorDiv(millis, TimeUnit.DAYS.toMillis(1)))
+        ? MILLIS.format(DateTimeUtil.timestampFromMicros(millis * 1000)) + (type.shouldAdjustToUTC() ? "Z" : "")
+        : null;
+  }
+
+  /** Whether every calendar and parser agrees on the day. */
+  private static boolean isOrdinary(long day) {
+    return day >= FIRST_DAY && day <= LAST_DAY;
+  }
+}

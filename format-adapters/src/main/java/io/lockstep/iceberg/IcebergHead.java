@@ -1,0 +1,65 @@
+package io.lockstep.iceberg;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.lockstep.core.Json;
+import io.lockstep.core.LockstepException;
+import io.lockstep.core.config.Setting;
+import io.lockstep.core.storage.FileInfo;
+import io.lockstep.core.view.Retired;
+import io.lockstep.core.view.ViewContext;
+import io.lockstep.core.view.ViewState;
+import java.io.IOException;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+/** What is known of an Iceberg view's newest version. One sync at a time has it. */
+final class IcebergHead {
+  /** What versions retired, as far as this process has written or read them. */
+  final Map<Long, Retired> retired = new ConcurrentHashMap<>();
+
+  /** How the store listed the newest metadata file; null if there is none. */
+  @Nullable FileInfo file;
+
+  /** The N of that file, which other processes may since have passed. */
+  long version;
+
+  Snapshots snapshots = new Snapshots(TableDocument.empty(), new TreeMap<>());
+  @Nullable ViewState state;
+
+  /** Null until needed. */
+  @Nullable NavigableMap<String, Shard> shards;
+
+  /** Reads the newest metadata file, and refuses one that is neither ours nor XTable's. */
+  static IcebergHead load(ViewContext context, MetadataFolder folder) throws IOException {
+    IcebergHead head = new IcebergHead();
+    FileInfo file = folder.newest();
+    if (file == null) {
+      return head;
+    }
+    String path = folder.path() + "/" + file.name();
+    TableDocument document = file.name().contains(".gz") ? TableDocument.empty() : TableDocument.parse(context.storage().read(path));
+    JsonNode properties = document.properties();
+    if (properties.has(Headers.STATE)) {
+      if (properties.path(Headers.VERSION).asLong() != folder.newestVersion()) {
+        throw new LockstepException(
+            "Another program committed %s, and the view may no longer match Hudi. Stop that program, delete %s and sync again."
+                .formatted(path, folder.path()));
+      }
+      head.state = ViewState.parse(Json.MAPPER.readTree(properties.path(Headers.STATE).asText()));
+    } else if (!properties.has(Headers.XTABLE_CURSOR)) {
+      throw new LockstepException(
+          "%s holds an Iceberg table that is not Lockstep's or XTable's. Move it away, or put the views elsewhere with %s."
+              .formatted(folder.path(), Setting.VIEWS_PATH.key()));
+    }
+    head.file = file;
+    head.version = folder.newestVersion();
+    head.snapshots = Snapshots.of(document);
+    return head;
+  }
+
+  TableDocument document() {
+    return snapshots.document();
+  }
+}

@@ -1,0 +1,293 @@
+package io.lockstep.iceberg;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import io.lockstep.core.catalog.ViewHead;
+import io.lockstep.core.config.ConfigException;
+import io.lockstep.core.config.Setting;
+import io.lockstep.core.config.Settings;
+import io.lockstep.core.schema.Columns;
+import io.lockstep.core.schema.TableModel;
+import io.lockstep.core.source.SourceTable;
+import io.lockstep.core.storage.Storages;
+import io.lockstep.core.view.Attempt;
+import io.lockstep.core.view.Draft;
+import io.lockstep.core.view.Published;
+import io.lockstep.core.view.Retired;
+import io.lockstep.core.view.View;
+import io.lockstep.core.view.ViewContext;
+import io.lockstep.core.view.ViewFile;
+import io.lockstep.core.view.ViewState;
+import io.lockstep.core.view.WarmHeads;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+/** An Iceberg view during one sync. */
+final class IcebergView implements View {
+  private static final WarmHeads<IcebergHead> WARM = new WarmHeads<>();
+
+  private final ViewContext context;
+  private final MetadataFolder folder;
+  private final IcebergHead head;
+  private final boolean cold;
+  private final SnapshotFiles files;
+
+  /** The manifests of the last look-up, which the draft is about to rewrite. */
+  private final Map<String, List<Entry>> recent = new ConcurrentHashMap<>();
+
+  private Supplier<Manifests> manifests;
+  private boolean committed;
+
+  private IcebergView(ViewContext context, MetadataFolder folder, IcebergHead head, boolean cold) {
+    this.context = context;
+    this.folder = folder;
+    this.head = head;
+    this.cold = cold;
+    this.files = new SnapshotFiles(context, head);
+    this.manifests = manifestsOfHead();
+  }
+
+  static IcebergView open(ViewContext context) throws IOException {
+    IcebergHead warm = WARM.take(context);
+    MetadataFolder folder = new MetadataFolder(context);
+    return warm != null && Objects.equals(warm.file, folder.newest())
+        ? new IcebergView(context, folder, warm, false)
+        : new IcebergView(context, folder, IcebergHead.load(context, folder), true);
+  }
+
+  static boolean isOwn(ViewContext context, Entry entry) {
+    return entry.path().equals(Storages.published(context.ownFolder()) + "/" + entry.fileName());
+  }
+
+  @Override
+  public @Nullable ViewState state() {
+    return head.state;
+  }
+
+  @Override
+  public long nextVersion() {
+    return head.document().lastSequenceNumber() + 1;
+  }
+
+  @Override
+  public boolean isCold() {
+    return cold;
+  }
+
+  @Override
+  public boolean accepts(TableModel model, Settings settings) {
+    ViewState state = requireNonNull(head.state);
+    int wanted = settings.get(Setting.ICEBERG_VERSION);
+    if (wanted < state.rememberedSettings().get(Setting.ICEBERG_VERSION)) {
+      throw new ConfigException(
+          "An Iceberg table cannot go back to format version %d. Set %s=3, or delete %s to begin a new view."
+              .formatted(wanted, Setting.ICEBERG_VERSION.key(), folder.path()));
+    }
+    boolean sameNames = settings.get(Setting.LOWERCASE_COLUMNS).equals(state.rememberedSettings().get(Setting.LOWERCASE_COLUMNS));
+    return isHere() && wanted <= head.document().formatVersion() && (sameNames || model.partitions().isEmpty());
+  }
+
+  @Override
+  public @Nullable Columns inherited() {
+    return head.state == null && head.file != null
+        ? Columns.inherit(head.document().schema(), head.document().header().path("last-column-id").asInt())
+        : null;
+  }
+
+  @Override
+  public Map<String, Published> find(Collection<String> keys) throws IOException {
+    NavigableMap<String, Shard> shards = shards();
+    Set<String> wanted = new HashSet<>(keys);
+    Map<String, Published> found = new ConcurrentHashMap<>();
+    recent.clear();
+    context
+        .tasks()
+        .forEach(
+            keys.stream().map(shards::floorKey).distinct().map(start -> shards.get(start).data()).filter(Objects::nonNull).toList(),
+            manifest -> {
+              List<Entry> entries = entries(manifest);
+              recent.put(manifest.name(), entries);
+              entries.stream()
+                  .filter(entry -> entry.isLive() && wanted.contains(entry.key()))
+                  .collect(Collectors.groupingBy(Entry::key))
+                  .forEach((key, group) -> found.put(key, published(group)));
+            });
+    return found;
+  }
+
+  @Override
+  public Map<String, String> origins() throws IOException {
+    SnapshotRef current = head.document().current();
+    if (head.state == null && current != null) {
+      return Maps.toMap(new AnySnapshot(context, current.manifestList()).origins(), origin -> origin);
+    }
+    Map<String, String> origins = new ConcurrentHashMap<>();
+    context
+        .tasks()
+        .forEach(
+            shards().values().stream().map(Shard::data).filter(Objects::nonNull).toList(),
+            manifest -> entries(manifest).stream().filter(Entry::isLive).forEach(entry -> origins.put(entry.key(), origin(entry))));
+    return origins;
+  }
+
+  @Override
+  public Draft draft(Draft.Plan plan) throws IOException {
+    TableDocument old = head.document();
+    ObjectNode header = Headers.shaped(old.header(), plan.model(), plan.settings());
+    boolean stranded = head.state != null && !isHere();
+    return new IcebergDraft(
+        this, context, plan,
+        stranded ? new TableDocument(header, List.of(), List.of(), Map.of()) : new TableDocument(header, old.main(), old.pinned(), old.tags()));
+  }
+
+  @Override
+  public void note(ViewState state) {
+    head.state = state;
+  }
+
+  @Override
+  public void amend(ViewState state, Set<String> savepoints) throws IOException {
+    TableDocument old = head.document();
+    if (head.snapshots.retain(old, state.history(), savepoints).listsTheSameAs(head.snapshots)) {
+      note(state);
+    } else {
+      commit(new TableDocument(old.header().deepCopy(), old.main(), old.pinned(), old.tags()), null, state, savepoints);
+    }
+  }
+
+  @Override
+  public List<Version> history() {
+    return Lists.transform(head.document().main(), SnapshotRef::version);
+  }
+
+  @Override
+  public Retired retired(long version) throws IOException {
+    return files.retired(version);
+  }
+
+  @Override
+  public void discardBefore(long version) throws IOException {
+    Future<?> oldVersions = context.tasks().start(head.version, folder::deleteOldVersions);
+    boolean endsInheritance = files.discardBefore(version);
+    context.tasks().await(oldVersions);
+    if (endsInheritance) {
+      folder.deleteInherited();
+    }
+  }
+
+  @Override
+  public void maintain(SourceTable source) throws IOException {
+    if (cold && !committed) {
+      folder.mendHint();
+    }
+  }
+
+  @Override
+  public List<Attempt.File> attemptFiles() throws IOException {
+    List<String> folders = List.of(context.ownFolder(), Manifests.folder(context));
+    return context.tasks().map(folders, path -> Attempt.list(context.storage(), path)).stream().flatMap(List::stream).toList();
+  }
+
+  @Override
+  public ViewHead head(SourceTable source) {
+    TableDocument document = head.document();
+    return new ViewHead(
+        IcebergTarget.FORMAT, document.header().path("table-uuid").asText(), head.version, document.header().path("location").asText(),
+        Storages.published(folder.pathOf(head.version)), document.schema(),
+        requireNonNull(head.state).model().identityColumns(document.schema()), source.database(), source.name());
+  }
+
+  @Override
+  public void release() throws IOException {
+    TableDocument old = head.document();
+    store(new Snapshots(new TableDocument(Headers.released(old.header(), context), old.main(), old.pinned(), old.tags()), new TreeMap<>()));
+  }
+
+  @Override
+  public void keepWarm() {
+    WARM.put(context, head);
+  }
+
+  /** The current snapshot's shards; none if another tool wrote it, or it was written elsewhere. */
+  synchronized NavigableMap<String, Shard> shards() throws IOException {
+    if (head.shards == null) {
+      SnapshotRef current = head.document().current();
+      head.shards = current != null && isHere() ? ManifestList.read(context.storage(), files.pathOf(current.manifestList())).shards() : Shard.none();
+    }
+    return head.shards;
+  }
+
+  List<Entry> entries(ManifestRef manifest) throws IOException {
+    List<Entry> known = recent.get(manifest.name());
+    return known != null ? known : manifests.get().read(manifest);
+  }
+
+  /**
+   * Commits the next metadata file.
+   *
+   * @param next with a header that may be changed
+   * @param list of the snapshot that it adds, if any
+   */
+  void commit(TableDocument next, @Nullable ManifestList list, ViewState state, Set<String> savepoints) throws IOException {
+    Snapshots known = head.state == null || isHere() ? head.snapshots : new Snapshots(next, new TreeMap<>());
+    Snapshots retained = known.retain(next, state.history(), savepoints);
+    Headers.stamp(next.header(), context, state, head.version + 1, retained.expired());
+    store(retained);
+    head.state = state;
+    if (list != null) {
+      head.shards = list.shards();
+      head.retired.put(next.lastSequenceNumber(), list.retired());
+    }
+  }
+
+  private void store(Snapshots next) throws IOException {
+    head.file = folder.commit(head.version + 1, next.document().toJson());
+    head.version++;
+    head.snapshots = next;
+    manifests = manifestsOfHead();
+    committed = true;
+  }
+
+  /** Whether the view was written at this path and for a source at its path, not copied or moved. */
+  private boolean isHere() {
+    ViewState state = head.state;
+    return state != null
+        && Storages.published(state.source()).equals(Storages.published(context.sourcePath()))
+        && head.document().header().path("location").asText().equals(Storages.published(context.ownFolder()));
+  }
+
+  private Supplier<Manifests> manifestsOfHead() {
+    return Suppliers.memoize(() -> new Manifests(context, head.document()));
+  }
+
+  private Published published(List<Entry> group) {
+    List<ViewFile> viewFiles = new ArrayList<>();
+    for (Entry entry : group) {
+      ViewFile.Role role = isOwn(context, entry) ? ViewFile.Role.ofStandIn(entry.fileName()) : ViewFile.Role.SOURCE;
+List<@Nullable Object> partition = IntStream.range(0, entry.partition().size()).mapToObj(i -> entry.partition().get(i, Object.class)).toList();
+      String path = role == ViewFile.Role.SOURCE ? origin(entry) : entry.fileName();
+      viewFiles.add(new ViewFile(role, path, entry.sizeBytes(), entry.rows(), partition, List.of(), null));
+    }
+    return new Published(origin(group.get(0)), group.get(0).revision(), viewFiles);
+  }
+
+  private String origin(Entry entry) {
+    return entry.origin() != null ? entry.origin() : entry.path().substring(Storages.published(context.sourcePath()).length() + 1);
+  }
+}

@@ -1,0 +1,131 @@
+package io.lockstep.iceberg;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.google.common.collect.Lists;
+import io.lockstep.core.Json;
+import io.lockstep.core.storage.Storage;
+import io.lockstep.core.storage.Storages;
+import io.lockstep.core.view.Attempt;
+import io.lockstep.core.view.ViewContext;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.PartitionSpecParser;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+import org.jspecify.annotations.Nullable;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.iceberg.ManifestContent;
+
+/**
+ * Reads and writes the manifests of one schema and partition spec. Thread-safe.
+ *
+ * <p>Each header carries an index: for every entry its group's key and its length, then the origin
+ * and revision unless the group is plain. Iceberg's readers pass over it.
+ */
+final class Manifests {
+  private static final String INDEX = "lockstep.index";
+
+  private final Storage storage;
+  private final String folder;
+  private final Schema schema;
+  private final PartitionSpec spec;
+  private final int formatVersion;
+  private final EntryCodec codec;
+  private final Map<String, byte[]> header;
+
+  Manifests(ViewContext context, TableDocument document) {
+    this.storage = context.storage();
+    this.folder = folder(context);
+    this.schema = document.schema();
+    this.spec = PartitionSpecParser.fromJson(schema, document.spec());
+    this.formatVersion = document.formatVersion();
+    this.codec = new EntryCodec(spec.partitionType(), formatVersion);
+    this.header =
+        Map.of(
+            "schema", AvroFiles.text(SchemaParser.toJson(schema)),
+            "schema-id", AvroFiles.text(schema.schemaId()),
+            "partition-spec", AvroFiles.text(document.spec().path("fields")),
+            "partition-spec-id", AvroFiles.text(spec.specId()),
+            "format-version", AvroFiles.text(formatVersion));
+  }
+
+  static String folder(ViewContext context) {
+    return context.ownFolder() + "/metadata";
+  }
+
+  EntryCodec codec() {
+    return codec;
+  }
+
+  Schema schema() {
+    return schema;
+  }
+
+  List<Entry> read(ManifestRef manifest) throws IOException {
+    List<Entry> entries = new ArrayList<>();
+    try (DataFileStream<GenericRecord> file = AvroFiles.open(storage, folder + "/" + manifest.name());
+        JsonParser index = Json.MAPPER.createParser(file.getMeta(INDEX))) {
+      index.nextToken();
+      while (file.hasNext()) {
+        long count = file.getBlockCount();
+        ByteBuffer reused = file.nextBlock();
+        byte[] block = new byte[reused.remaining()];
+        reused.get(block);
+        for (int i = 0, offset = 0; i < count; i++) {
+          index.nextToken();
+          String key = index.nextTextValue();
+          int length = index.nextIntValue(0);
+          String origin = index.nextTextValue();
+          String revision = origin == null ? "" : index.nextTextValue();
+          if (origin != null) {
+            index.nextToken();
+          }
+          entries.add(codec.decode(key, origin, revision, ByteBuffer.wrap(block, offset, length)));
+          offset += length;
+        }
+      }
+    }
+    return entries;
+  }
+
+  /** Writes a manifest; null if there are no entries. */
+  @Nullable ManifestRef write(List<Entry> entries, ManifestContent content, Attempt attempt, @Nullable Long firstRowId) throws IOException {
+    if (entries.isEmpty()) {
+      return null;
+    }
+    Map<String, byte[]> meta = new HashMap<>(header);
+    meta.put("content", AvroFiles.text(content.name().toLowerCase(Locale.ROOT)));
+    meta.put(INDEX, index(entries));
+    String path = folder + "/" + attempt.newName("m", "avro");
+    long sizeBytes = AvroFiles.write(storage, path, codec.avroSchema(), meta, Lists.transform(entries, Entry::encoded));
+    return ManifestRef.describe(Storages.published(path), sizeBytes, spec, content, entries, attempt, firstRowId);
+  }
+
+  private static byte[] index(List<Entry> entries) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(entries.size() * 80);
+    try (JsonGenerator out = Json.MAPPER.createGenerator(bytes)) {
+      out.writeStartArray();
+      for (Entry entry : entries) {
+        out.writeStartArray();
+        out.writeString(entry.key());
+        out.writeNumber(entry.encoded().remaining());
+        if (entry.origin() != null) {
+          out.writeString(entry.origin());
+          out.writeString(entry.revision());
+        }
+        out.writeEndArray();
+      }
+      out.writeEndArray();
+    }
+    return bytes.toByteArray();
+  }
+}

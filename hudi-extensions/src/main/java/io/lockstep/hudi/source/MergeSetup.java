@@ -1,0 +1,124 @@
+package io.lockstep.hudi.source;
+
+import io.lockstep.core.run.Environment;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+import org.apache.hudi.common.config.HoodieMemoryConfig;
+import org.apache.hudi.common.config.TypedProperties;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.TableSchemaResolver;
+import org.apache.hudi.common.table.timeline.HoodieActiveTimeline;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.internal.schema.InternalSchema;
+import org.apache.hudi.internal.schema.utils.SerDeHelper;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
+
+/** What the merges of one commit share. It travels to executors, and is opened once in each task. */
+final class MergeSetup implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** Past this share of the heap, one slice's changes spill to local disk. */
+  private static final int HEAP_SHARES = 16;
+
+  private final String basePath;
+  private final int tableVersion;
+  private final TableSchema schema;
+  private final WriterProperties writer;
+  private final TreeSet<String> held = new TreeSet<>();
+  private final boolean oldMerging;
+  private transient @Nullable Opened opened;
+
+  /** Hudi's own objects for the table. */
+  record Opened(HoodieTableMetaClient client, HoodieSchema schema, Option<InternalSchema> internalSchema) {}
+
+  MergeSetup(HudiTable table, TableSchema schema, List<HudiInstant> held, boolean oldMerging) {
+    this.basePath = table.config().basePath();
+    this.tableVersion = table.config().version();
+    this.schema = schema;
+    this.writer = table.writer();
+    this.oldMerging = oldMerging;
+    held.forEach(write -> this.held.add(write.time()));
+  }
+
+  static HoodieTableMetaClient metaClient(Environment environment, String basePath) {
+    Configuration hadoop = new Configuration(environment.hadoop());
+    hadoop.setClassLoader(MergeSetup.class.getClassLoader());
+    // The writer's Hudi registers a class of its own under this scheme, in a cache that we share.
+    hadoop.setBoolean("fs.inlinefs.impl.disable.cache", true);
+    return HoodieTableMetaClient.builder().setConf(new HadoopStorageConfiguration(hadoop)).setBasePath(withScheme(basePath)).build();
+  }
+
+  /** For a table whose active commits and properties hold no schema; empty if its files have none. */
+  static String schemaOfDataFiles(Environment environment, String basePath) {
+    return new TableSchemaResolver(metaClient(environment, basePath)).getTableSchemaIfPresent(false).map(HoodieSchema::toString).orElse("");
+  }
+
+  StoragePath path(DataFile file) {
+    return new StoragePath(withScheme(basePath) + "/" + file.path());
+  }
+
+  String newestCommit() {
+    return held.last();
+  }
+
+  boolean mergesTheOldWay() {
+    return oldMerging;
+  }
+
+  /** Before table version 8 a log file also holds blocks of commits that do not count yet. */
+  String commitsInLogs() {
+    return tableVersion < 8 ? held.toString() : "";
+  }
+
+  TypedProperties properties() {
+    TypedProperties properties = new TypedProperties();
+    properties.putAll(writer.values());
+    properties.setProperty(HoodieMemoryConfig.MAX_MEMORY_FOR_MERGE.key(), Long.toString(Runtime.getRuntime().maxMemory() / HEAP_SHARES));
+    return properties;
+  }
+
+  synchronized Opened open(Environment environment, DataFile anyLog) throws IOException {
+    if (opened == null) {
+      HoodieTableMetaClient client = metaClient(environment, basePath);
+      if (tableVersion < 8) {
+        HoodieActiveTimeline timeline = client.getActiveTimeline();
+        timeline.setInstants(timeline.getInstantsAsStream().map(instant -> asHeld(client, instant)).collect(Collectors.toList()));
+      }
+      Option<InternalSchema> internal = schema.internal().isEmpty() ? Option.empty() : SerDeHelper.fromJson(schema.internal());
+      opened = new Opened(client, readerSchema(client, anyLog), internal);
+    }
+    return opened;
+  }
+
+  /** The columns that log files hold. Flink's changelog mode adds one that marks deletes. */
+  private HoodieSchema readerSchema(HoodieTableMetaClient client, DataFile anyLog) throws IOException {
+    org.apache.avro.Schema complete = schema.complete();
+    List<String> fields = new ArrayList<>(AvroSchemas.names(complete));
+    fields.removeIf(name -> schema.folderColumns().contains(name) && !client.getTableConfig().getOrderingFields().contains(name));
+HoodieSchema logged = TableSchemaResolver.readSchemaFromLogFile(client.getStorage(), path(anyLog));
+    String operation = HoodieRecord.OPERATION_METADATA_FIELD;
+    if (logged != null && logged.getField(operation).isPresent() && complete.getField(operation) == null) {
+      fields.add(AvroSchemas.META_COLUMNS.size(), operation);
+    }
+    return HoodieSchema.fromAvroSchema(AvroSchemas.withFields(complete, fields));
+  }
+
+  private HoodieInstant asHeld(HoodieTableMetaClient client, HoodieInstant instant) {
+    boolean tooNew = instant.isCompleted() && instant.getAction().endsWith("commit") && !held.contains(instant.requestedTime());
+    return tooNew ? client.createNewInstant(HoodieInstant.State.INFLIGHT, instant.getAction(), instant.requestedTime()) : instant;
+  }
+
+  private static String withScheme(String path) {
+    return path.startsWith("/") ? "file:" + path : path;
+  }
+}

@@ -1,0 +1,153 @@
+package io.lockstep.hudi.source;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import io.lockstep.core.view.Retired;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+/** Finds the slices that a snapshot query would read if only some of the writes had completed. */
+final class SliceFinder {
+  private static final Comparator<DataFile> BY_AGE = Comparator.comparing(DataFile::instant).thenComparing(DataFile::name);
+
+  private final HudiTable table;
+  private final Timeline timeline;
+  private final List<HudiInstant> held;
+  private final Set<String> heldTimes;
+  private final Collection<HudiInstant> cleansSince;
+  private final PartitionLister lister;
+  private final Supplier<ArchivedTimes> archive;
+
+  /**
+   * Prepares a search.
+   *
+   * @param held the completed writes of the active timeline that count
+   * @param cleansSince the cleans that may have deleted files of that state
+   */
+  SliceFinder(HudiTable table, List<HudiInstant> held, Collection<HudiInstant> cleansSince) {
+    this.table = table;
+    this.timeline = table.timeline();
+    this.held = held;
+    this.heldTimes = held.stream().map(HudiInstant::time).collect(Collectors.toSet());
+    this.cleansSince = cleansSince;
+    this.lister = new PartitionLister(table.environment(), table.config().basePath());
+    this.archive = Suppliers.memoize(() -> new ArchivedTimes(table));
+  }
+
+  /** Every slice, in the order of the groups' keys. */
+  List<Slice> all() throws IOException {
+    List<Commit> commits = table.files().commits(held);
+    Set<String> replaced = commits.stream().flatMap(commit -> commit.replacedKeys().stream()).collect(Collectors.toSet());
+    // A task that Spark gave up on can leave a base file that its commit does not name.
+    Map<String, long[]> named = new HashMap<>();
+    for (int i = 0; i < held.size(); i++) {
+      if (commits.get(i).known()) {
+        named.put(held.get(i).time(), commits.get(i).written().stream().mapToLong(file -> Retired.hash(file.name())).sorted().toArray());
+      }
+    }
+    Predicate<DataFile> counts =
+        file -> {
+          long[] names = file.isLog() ? null : named.get(file.instant());
+          return !replaced.contains(file.key()) && (names == null || Arrays.binarySearch(names, Retired.hash(file.name())) >= 0);
+        };
+    List<Slice> slices = Collections.synchronizedList(new ArrayList<>());
+    lister.forEachPartition(files -> slices.addAll(slices(files.stream().filter(counts).toList())));
+    return checked(slices, counts);
+  }
+
+  /** The slices of the groups that some files belong to, in the order of their keys. */
+  List<Slice> touchedBy(List<DataFile> written) throws IOException {
+    Set<String> keys = written.stream().map(DataFile::key).collect(Collectors.toSet());
+    if (!table.config().isMergeOnRead()) {
+      return sorted(slices(written));
+    }
+    // A delta commit names only the log files that it wrote.
+    Set<String> paths = written.stream().map(DataFile::path).collect(Collectors.toSet());
+    Set<String> instants = written.stream().filter(file -> !file.isLog()).map(DataFile::instant).collect(Collectors.toSet());
+    Predicate<DataFile> counts = file -> keys.contains(file.key()) && (file.isLog() || !instants.contains(file.instant()) || paths.contains(file.path()));
+    List<String> partitions = written.stream().map(DataFile::partition).distinct().toList();
+    List<List<Slice>> found = table.environment().tasks().map(partitions, partition -> slices(lister.files(partition).stream().filter(counts).toList()));
+    List<Slice> slices = checked(found.stream().flatMap(List::stream).toList(), counts);
+    if (slices.size() < keys.size()) {
+      throw new FileNotFoundException("Files that commit " + Iterables.getLast(held).time() + " wrote are gone");
+    }
+    return slices;
+  }
+
+  private List<Slice> slices(List<DataFile> files) {
+    return files.stream().collect(Collectors.groupingBy(DataFile::key)).values().stream().map(this::slice).filter(Objects::nonNull).toList();
+  }
+
+  private @Nullable Slice slice(List<DataFile> group) {
+    DataFile base = group.stream().filter(file -> !file.isLog() && isHeld(file.instant())).max(BY_AGE).orElse(null);
+    if (base != null && !base.name().endsWith(".parquet")) {
+      throw TableConfig.notParquet(base.path());
+    }
+    List<DataFile> logs = group.stream().filter(file -> file.isLog() && amends(file, base)).sorted(BY_AGE).toList();
+    return base == null && logs.isEmpty() ? null : new Slice(base, logs);
+  }
+
+  /** Logs written during a pending compaction go on amending the base file from before it. */
+  private boolean amends(DataFile log, @Nullable DataFile base) {
+    String instant = log.instant();
+    boolean newer = base == null || instant.compareTo(base.instant()) >= 0;
+    if (table.config().version() < 8) {
+      // The name is that of a base file or of a compaction; the log reader skips uncommitted blocks.
+      return newer && (base != null || isHeld(instant) || timeline.writes().containsKey(instant));
+    }
+    return isHeld(instant) && (newer || completionTime(instant).compareTo(requireNonNull(base).instant()) >= 0);
+  }
+
+  private String completionTime(String instant) {
+    HudiInstant active = timeline.writes().get(instant);
+    return active != null ? active.completionTime() : archive.get().completionTime(instant);
+  }
+
+  private boolean isHeld(String instant) {
+    return heldTimes.contains(instant) || timeline.isArchived(instant);
+  }
+
+  /** A listing cannot show what was deleted before or during it, but the timeline can. */
+  private List<Slice> checked(List<Slice> slices, Predicate<DataFile> counts) throws IOException {
+    Timeline now = Timeline.of(table.environment().storage().list(table.config().timelinePath()));
+    if (!timeline.undoings().containsAll(now.undoings()) && !heldTimes.stream().allMatch(time -> now.isCompleted(time) || now.isArchived(time))) {
+      throw new FileNotFoundException("A commit was rolled back while the table was being listed");
+    }
+    List<HudiInstant> cleans = new ArrayList<>(cleansSince);
+    cleans.addAll(Maps.filterKeys(now.cleans(), time -> !timeline.cleans().containsKey(time)).values());
+    Map<String, List<DataFile>> deleted = table.files().deletedBy(cleans).stream().filter(counts).collect(Collectors.groupingBy(DataFile::key));
+    if (!deleted.isEmpty()) {
+      for (Slice slice : slices) {
+        deleted.computeIfPresent(slice.origin().key(), (key, gone) -> Stream.concat(gone.stream(), Stream.ofNullable(slice.base())).toList());
+      }
+      for (List<DataFile> group : deleted.values()) {
+        Slice whole = slice(group);
+        if (whole != null && (whole.origin().sizeBytes() < 0 || !whole.logs().isEmpty())) {
+          throw new FileNotFoundException("Hudi has cleaned " + whole.origin().path());
+        }
+      }
+    }
+    return sorted(slices);
+  }
+
+  private static List<Slice> sorted(List<Slice> slices) {
+    Comparator<DataFile> byKey = Comparator.comparing(DataFile::partition).thenComparing(DataFile::name);
+    return slices.stream().sorted(Comparator.comparing(Slice::origin, byKey)).toList();
+  }
+}

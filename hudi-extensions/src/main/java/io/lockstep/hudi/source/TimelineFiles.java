@@ -1,0 +1,139 @@
+package io.lockstep.hudi.source;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import io.lockstep.core.Json;
+import io.lockstep.core.run.Environment;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import org.apache.avro.file.DataFileConstants;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericRecord;
+
+/** Reads instants' files, each once. Thread-safe. */
+final class TimelineFiles {
+  private static final GenericData DATA = new GenericData().setFastReaderEnabled(false);
+  private static final Set<String> COMMIT_FIELDS =
+      Set.of("partitionToWriteStats", "partitionToReplaceFileIds", "extraMetadata", "operationType", "compacted", "path", "fileSizeInBytes");
+  private static final Set<String> CLEAN_FIELDS =
+      Set.of("partitionMetadata", "deletePathPatterns", "filePathsToBeDeletedPerPartition", "filesToBeDeletedPerPartition", "filePath");
+
+  private final Environment environment;
+  private final String folder;
+  private final Map<String, Commit> commits = new ConcurrentHashMap<>();
+  private final Map<String, List<DataFile>> cleans = new ConcurrentHashMap<>();
+
+  TimelineFiles(Environment environment, String folder) {
+    this.environment = environment;
+    this.folder = folder;
+  }
+
+  List<Commit> commits(List<HudiInstant> instants) throws IOException {
+    return environment.tasks().map(instants, 8, this::commit);
+  }
+
+  Commit commit(HudiInstant instant) throws IOException {
+    Commit commit = commits.get(instant.time());
+    if (commit == null) {
+      commit = readCommit(folder + "/" + instant.file().name());
+      commits.put(instant.time(), commit);
+    }
+    return commit;
+  }
+
+  /** The files that cleans have deleted, or are about to. */
+  List<DataFile> deletedBy(Collection<HudiInstant> instants) throws IOException {
+    environment.tasks().forEach(instants.stream().filter(clean -> !cleans.containsKey(clean.time())).toList(), clean -> cleans.put(clean.time(), readClean(clean)));
+    return instants.stream().flatMap(clean -> requireNonNull(cleans.get(clean.time())).stream()).toList();
+  }
+
+  private Commit readCommit(String path) throws IOException {
+    try (InputStream in = new BufferedInputStream(environment.storage().open(path), 1 << 16)) {
+      in.mark(1);
+      int first = in.read();
+      in.reset();
+      if (first < 0) {
+        return Commit.UNKNOWN;
+      }
+      if (first != DataFileConstants.MAGIC[0]) {
+        return Commit.of(Json.MAPPER.readValue(in, Commit.Stored.class));
+      }
+      return Commit.of(Json.MAPPER.treeToValue(readAvro(in, COMMIT_FIELDS), Commit.Stored.class));
+    }
+  }
+
+  private List<DataFile> readClean(HudiInstant clean) throws IOException {
+    boolean hasResult = clean.completed() && clean.file().sizeBytes() > 0;
+    byte[] bytes = environment.storage().read(folder + "/" + (hasResult ? clean.file().name() : clean.time() + ".clean.requested"));
+    List<DataFile> deleted = new ArrayList<>();
+    if (bytes.length > 0) {
+      // The result and both kinds of plan map each partition to some nesting of paths.
+      for (JsonNode byPartition : readAvro(new ByteArrayInputStream(bytes), CLEAN_FIELDS)) {
+        byPartition.forEachEntry((partition, paths) -> collect(DataFile.normalize(partition), paths, deleted));
+      }
+    }
+    return deleted;
+  }
+
+  private static void collect(String partition, JsonNode paths, List<DataFile> deleted) {
+    paths.forEach(child -> collect(partition, child, deleted));
+    String path = paths.isTextual() ? paths.asText() : "";
+    DataFile file = new DataFile(partition, path.substring(path.lastIndexOf('/') + 1), -1);
+    if (file.holdsRows()) {
+      deleted.add(file);
+    }
+  }
+
+  /** The file's one record, with only the named fields of it and of the records inside it. */
+  private static JsonNode readAvro(InputStream in, Set<String> fields) throws IOException {
+    GenericDatumReader<GenericRecord> reader = new GenericDatumReader<>(null, null, DATA);
+    try (DataFileStream<GenericRecord> file = new DataFileStream<>(in, reader)) {
+      reader.setExpected(narrowed(file.getSchema(), fields));
+      return toJson(file.hasNext() ? file.next() : Map.of());
+    }
+  }
+
+  private static org.apache.avro.Schema narrowed(org.apache.avro.Schema schema, Set<String> fields) {
+    return switch (schema.getType()) {
+      case RECORD ->
+          org.apache.avro.Schema.createRecord(
+              schema.getName(), null, schema.getNamespace(), false,
+              schema.getFields().stream()
+                  .filter(field -> fields.contains(field.name()))
+                  .map(field -> new org.apache.avro.Schema.Field(field.name(), narrowed(field.schema(), fields)))
+                  .toList());
+      case UNION -> org.apache.avro.Schema.createUnion(Lists.transform(schema.getTypes(), type -> narrowed(type, fields)));
+      case ARRAY -> org.apache.avro.Schema.createArray(narrowed(schema.getElementType(), fields));
+      case MAP -> org.apache.avro.Schema.createMap(narrowed(schema.getValueType(), fields));
+      default -> schema;
+    };
+  }
+
+  private static JsonNode toJson(@Nullable Object value) {
+    ObjectNode object = Json.object();
+    if (value instanceof GenericRecord record) {
+      record.getSchema().getFields().forEach(field -> object.set(field.name(), toJson(record.get(field.pos()))));
+    } else if (value instanceof Map<?, ?> map) {
+      map.forEach((key, item) -> object.set(key.toString(), toJson(item)));
+    } else if (value instanceof List<?> list) {
+      return object.arrayNode().addAll(Lists.transform(list, TimelineFiles::toJson));
+    } else {
+      return value == null ? object.nullNode() : object.textNode(value.toString());
+    }
+    return object;
+  }
+}
