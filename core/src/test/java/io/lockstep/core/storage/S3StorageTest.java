@@ -43,6 +43,7 @@ class S3StorageTest extends StorageContract {
   void aWrongKeyIsDeniedAndStaysOutOfTheError() {
     Configuration hadoop = uncached();
     hadoop.set("fs.s3a.secret.key", "mistyped-secret");
+    hadoop.setInt("fs.s3a.attempts.maximum", 0); // Some SDKs retry a bad signature for minutes.
     ByteSource content = ByteSource.wrap(bytes("x"));
 
     assertThatThrownBy(() -> Storages.of(hadoop).createIfAbsent(folder + "/x", content))
