@@ -52,7 +52,7 @@ final class CheckpointRows {
   private CheckpointRows() {}
 
   static void read(ViewContext context, String path, long sizeBytes, Columns columns, Consumer<Row> rows) throws IOException {
-    try (RowReader reader = RowReader.open(context.environment(), path, sizeBytes, null, columns, column -> true)) {
+    try (RowReader reader = RowReader.open(context.environment(), RowReader.Range.whole(path, sizeBytes), null, columns, column -> true)) {
       for (Row row = reader.next(); row != null; row = reader.next()) {
         rows.accept(row);
       }

@@ -63,6 +63,6 @@ public record RewriteJob(
 
   private RowReader openBase(Environment environment, Predicate<NestedField> wanted) throws IOException {
     Schema writtenAs = requireNonNull(group.base()).writtenAs();
-    return RowReader.open(environment, sourcePath + "/" + group.origin(), baseSizeBytes, writtenAs, model.columns(), wanted);
+    return RowReader.open(environment, RowReader.Range.whole(sourcePath + "/" + group.origin(), baseSizeBytes), writtenAs, model.columns(), wanted);
   }
 }

@@ -1,5 +1,6 @@
 package io.lockstep.core.parquet;
 
+import org.apache.parquet.format.Util;
 import io.lockstep.core.LockstepException;
 import io.lockstep.core.schema.Columns;
 import io.lockstep.core.storage.FileInfo;
@@ -125,7 +126,7 @@ public record Footer(ParquetMetadata metadata, long sizeBytes) {
       }
       InputStream footer = new ByteArrayInputStream(tail, tail.length - length, length);
       return new Footer(
-          new ParquetMetadataConverter().readParquetMetadata(footer, ParquetMetadataConverter.NO_FILTER), sizeBytes);
+          new ParquetMetadataConverter().fromParquetMetadata(Util.readFileMetaData(footer)), sizeBytes);
     } catch (EOFException e) {
       return null;
     }

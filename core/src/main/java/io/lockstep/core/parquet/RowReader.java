@@ -54,16 +54,22 @@ public final class RowReader implements Closeable {
    *
    * @param writtenAs as for {@link Footer#layout}
    */
-  public static RowReader open(
-      Environment environment, String path, long sizeBytes, @Nullable Schema writtenAs, Columns columns, Predicate<NestedField> wanted)
+  public static RowReader open(Environment environment, Range range, @Nullable Schema writtenAs, Columns columns, Predicate<NestedField> wanted)
       throws IOException {
     ParquetReadOptions options = ParquetReadOptions.builder(new PlainParquetConfiguration()).build();
-    ParquetFileReader file = ParquetFileReader.open(new Input(environment.storage(), path, sizeBytes), options);
+    ParquetFileReader file = ParquetFileReader.open(new Input(environment.storage(), range), options);
     try {
       return new RowReader(file, environment.tasks(), writtenAs, columns, wanted);
     } catch (RuntimeException e) {
       file.close();
       throw e;
+    }
+  }
+
+  /** The bytes of a file that are a Parquet file. */
+  public record Range(String path, long offset, long sizeBytes) {
+    public static Range whole(String path, long sizeBytes) {
+      return new Range(path, 0, sizeBytes);
     }
   }
 
@@ -106,31 +112,31 @@ public final class RowReader implements Closeable {
     }
   }
 
-  private record Input(Storage storage, String path, long sizeBytes) implements InputFile {
+  private record Input(Storage storage, Range range) implements InputFile {
     @Override
     public long getLength() {
-      return sizeBytes;
+      return range.sizeBytes;
     }
 
     @Override
     public SeekableInputStream newStream() throws IOException {
-      org.apache.iceberg.io.SeekableInputStream in = storage.open(path);
+      org.apache.iceberg.io.SeekableInputStream in = storage.open(range.path);
       return new DelegatingSeekableInputStream(in) {
         @Override
         public long getPos() throws IOException {
-          return in.getPos();
+          return in.getPos() - range.offset;
         }
 
         @Override
         public void seek(long position) throws IOException {
-          in.seek(position);
+          in.seek(range.offset + position);
         }
       };
     }
 
     @Override
     public String toString() {
-      return path;
+      return range.path;
     }
   }
 }

@@ -1,5 +1,11 @@
 package io.lockstep.hudi.source;
 
+import io.lockstep.core.run.Environment;
+import org.apache.avro.util.ClassSecurityValidator;
+import org.apache.hudi.avro.model.HoodieDeleteRecord;
+import org.apache.hudi.storage.inline.InLineFSUtils;
+import org.apache.hudi.common.table.read.UpdateProcessor;
+import org.apache.hudi.common.table.log.HoodieMergedLogRecordReader;
 import io.lockstep.core.parquet.Row;
 import io.lockstep.core.schema.Columns;
 import io.lockstep.core.source.Amendments;
@@ -33,16 +39,30 @@ import org.apache.hudi.storage.StoragePath;
 final class MergeContext extends HoodieAvroReaderContext {
   private static final Set<String> ORDERING_PAYLOADS = Set.of(OverwriteWithLatestAvroPayload.class.getName(), DefaultHoodieRecordPayload.class.getName());
 
+  private static final int LOG_BUFFER_BYTES = 64 * 1024;
+
+  static {
+    // Delete blocks are decoded into Hudi's generated classes, which Avro must be told to trust.
+    ClassSecurityValidator.setGlobal(
+        ClassSecurityValidator.composite(
+            ClassSecurityValidator.getGlobal(), type -> type.getPackageName().equals(HoodieDeleteRecord.class.getPackageName())));
+  }
+
   private final HoodieSchema schema;
   private final StructType columns;
   private final boolean oldMerging;
  private final boolean hasMetaColumns;
   private final TouchedRows touched;
-  private @Nullable HoodieFileGroupRecordBuffer<IndexedRecord> logRecords;
+  private final Environment environment;
+ private final String folder;
+ private @Nullable LogRecords logRecords;
 
-  MergeContext(MergeSetup.Opened table, MergeSetup setup, Columns columns, Amendments.@Nullable BaseRows base) {
+  /** Prepares to merge a slice whose files lie in {@code folder}. */
+  MergeContext(Environment environment, String folder, MergeSetup.Opened table, MergeSetup setup, Columns columns, Amendments.@Nullable BaseRows base) {
     super(table.client().getStorageConf(), table.client().getTableConfig(), Option.empty(), Option.empty(), setup.properties());
-    this.schema = table.schema();
+    this.environment = environment;
+ this.folder = folder;
+ this.schema = table.schema();
     this.columns = columns.schema().asStruct();
     this.oldMerging = setup.mergesTheOldWay() && ORDERING_PAYLOADS.contains(tableConfig.getPayloadClass());
     this.hasMetaColumns = tableConfig.populateMetaFields();
@@ -53,20 +73,29 @@ final class MergeContext extends HoodieAvroReaderContext {
     return touched;
   }
 
-  /** Hudi's own loader, but we keep hold of the records that it loads. */
+  /** Reads the logs as Hudi's default loader does, but into a buffer that we keep hold of. */
   FileGroupRecordBufferLoader<IndexedRecord> bufferLoader() {
     return (context, storage, split, orderingFields, client, properties, parameters, stats, callback) -> {
-      Pair<HoodieFileGroupRecordBuffer<IndexedRecord>, List<String>> loaded =
-          FileGroupRecordBufferLoader.<IndexedRecord>createDefault()
-              .getRecordBuffer(context, storage, split, orderingFields, client, properties, parameters, stats, callback);
-      logRecords = loaded.getLeft();
-      return loaded;
+      LogRecords records = new LogRecords(context, client, properties, orderingFields, UpdateProcessor.create(stats, context, false, callback, properties));
+      logRecords = records;
+      try (HoodieMergedLogRecordReader<IndexedRecord> logs =
+          HoodieMergedLogRecordReader.<IndexedRecord>newBuilder()
+              .withHoodieReaderContext(context)
+              .withMetaClient(client)
+              .withStorage(storage)
+              .withPartition(split.getPartitionPath())
+              .withLogFiles(split.getLogFiles())
+              .withBufferSize(LOG_BUFFER_BYTES)
+              .withRecordBuffer(records)
+              .build()) {
+        return Pair.of(records, logs.getValidBlockInstants());
+      }
     };
   }
 
   /** Whether merging only chooses between rows, and never combines their fields. */
   boolean picksWholeRows() {
-    boolean partialBlocks = ((KeyBasedFileGroupRecordBuffer<IndexedRecord>) requireNonNull(logRecords)).isPartialMergingEnabled();
+    boolean partialBlocks = requireNonNull(logRecords).isPartialMergingEnabled();
     return !partialBlocks && tableConfig.getPartialUpdateMode().isEmpty() && (oldMerging || getMergeMode() != RecordMergeMode.CUSTOM);
   }
 
@@ -89,7 +118,11 @@ final class MergeContext extends HoodieAvroReaderContext {
   @Override
   public ClosableIterator<IndexedRecord> getFileRecordIterator(
       StoragePath path, long start, long length, HoodieSchema dataSchema, HoodieSchema requiredSchema, HoodieStorage storage) throws IOException {
-    return FSUtils.isLogFile(path) ? super.getFileRecordIterator(path, start, length, dataSchema, requiredSchema, storage) : touched;
+    if (!FSUtils.isLogFile(path)) {
+      return touched;
+    }
+    String log = folder + "/" + InLineFSUtils.getOuterFilePathFromInlinePath(path).getName();
+    return new ParquetBlock(environment, log, InLineFSUtils.startOffset(path), length, requiredSchema.toAvroSchema());
   }
 
   @Override

@@ -67,6 +67,10 @@ final class MergeSetup implements Serializable {
     return new StoragePath(withScheme(basePath) + "/" + file.path());
   }
 
+  String folderOf(DataFile file) {
+    return file.partition().isEmpty() ? basePath : basePath + "/" + file.partition();
+  }
+
   String newestCommit() {
     return held.last();
   }

@@ -17,7 +17,7 @@ import org.apache.hudi.common.util.collection.ClosableIterator;
  * The rows of a base file that have a record in the logs. The others cannot change, so Hudi's reader
  * never sees them. Each row that it does see counts as superseded, unless it comes back as it was.
  */
-final class TouchedRows extends AbstractIterator<IndexedRecord> implements ClosableIterator<IndexedRecord> {
+final class TouchedRows extends RowIterator {
   private final Amendments.@Nullable BaseRows base;
   private final MergeContext context;
   private final RoaringBitmap superseded = new RoaringBitmap();
@@ -54,35 +54,27 @@ final class TouchedRows extends AbstractIterator<IndexedRecord> implements Closa
 
   /** First called once the logs are read, when it is known which columns the merge needs. */
   @Override
-  protected @Nullable IndexedRecord computeNext() {
-    try {
-      if (reader == null) {
-        keysOnly = context.picksWholeRows();
-        Set<String> deciding = context.decidingColumns();
-        reader = requireNonNull(base).open(column -> !keysOnly || deciding.contains(column.name()));
-      }
-      for (Row row = reader.next(); row != null; row = reader.next()) {
-        position = Math.incrementExact(position);
-        if (context.isInLogs(row)) {
-          superseded.add(position);
-          current = context.toRecord(row);
-          return current;
-        }
-      }
-      return endOfData();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  @Nullable IndexedRecord read() throws IOException {
+    if (reader == null) {
+      keysOnly = context.picksWholeRows();
+      Set<String> deciding = context.decidingColumns();
+      reader = requireNonNull(base).open(column -> !keysOnly || deciding.contains(column.name()));
     }
+    for (Row row = reader.next(); row != null; row = reader.next()) {
+      position = Math.incrementExact(position);
+      if (context.isInLogs(row)) {
+        superseded.add(position);
+        current = context.toRecord(row);
+        return current;
+      }
+    }
+    return null;
   }
 
   @Override
-  public void close() {
-    try {
-      if (reader != null) {
-        reader.close();
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  void release() throws IOException {
+    if (reader != null) {
+      reader.close();
     }
   }
 }

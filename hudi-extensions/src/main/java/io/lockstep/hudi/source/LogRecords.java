@@ -1,0 +1,62 @@
+package io.lockstep.hudi.source;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.avro.util.Utf8;
+import org.apache.hudi.common.config.HoodieMemoryConfig;
+import org.apache.hudi.common.config.TypedProperties;
+import org.apache.hudi.common.engine.HoodieReaderContext;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.read.BufferedRecord;
+import org.apache.hudi.common.table.read.UpdateProcessor;
+import org.apache.hudi.common.table.read.buffer.KeyBasedFileGroupRecordBuffer;
+import org.apache.hudi.common.util.collection.ExternalSpillableMap;
+
+/**
+ * Hudi's buffer of merged log records, with a plain estimate of their size. Hudi's own estimate
+ * tries to attach an agent to the JVM, which takes a second and prints warnings.
+ */
+final class LogRecords extends KeyBasedFileGroupRecordBuffer<IndexedRecord> {
+  private static final long OBJECT_BYTES = 32;
+
+  LogRecords(
+      HoodieReaderContext<IndexedRecord> context, HoodieTableMetaClient client, TypedProperties properties, List<String> orderingFields, UpdateProcessor<IndexedRecord> updates) {
+    super(context, client, context.getMergeMode(), client.getTableConfig().getPartialUpdateMode(), properties, orderingFields, updates);
+  }
+
+  @Override
+  protected ExternalSpillableMap<Serializable, BufferedRecord<IndexedRecord>> initializeRecordsMap(String spillFolder) throws IOException {
+    return new ExternalSpillableMap<>(
+        props.getLong(HoodieMemoryConfig.MAX_MEMORY_FOR_MERGE.key()),
+        spillFolder,
+        LogRecords::sizeOf,
+        record -> 2 * OBJECT_BYTES + sizeOf(record.getRecord()),
+        ExternalSpillableMap.DiskMapType.BITCASK,
+        readerContext.getRecordSerializer(),
+        false,
+        "lockstep");
+  }
+
+  private static long sizeOf(@Nullable Object value) {
+    long content = 0;
+    if (value instanceof IndexedRecord record) {
+      content = IntStream.range(0, record.getSchema().getFields().size()).mapToLong(i -> sizeOf(record.get(i))).sum();
+    } else if (value instanceof Collection<?> items) {
+      content = items.stream().mapToLong(LogRecords::sizeOf).sum();
+    } else if (value instanceof Map<?, ?> map) {
+      content = sizeOf(map.keySet()) + sizeOf(map.values());
+    } else if (value instanceof CharSequence text) {
+      content = OBJECT_BYTES + (text instanceof Utf8 bytes ? bytes.getByteLength() : text.length());
+    } else if (value instanceof ByteBuffer bytes) {
+      content = OBJECT_BYTES + bytes.capacity();
+    }
+    return OBJECT_BYTES + content;
+  }
+}
