@@ -11,10 +11,10 @@ import java.util.Optional;
  * AlreadyExistsException}, and the caller looks again.
  */
 interface CatalogClient extends Closeable {
-  Optional<Entry> find(TableName name, View view) throws IOException;
+  Optional<Entry> find(TableName name, StoredView view) throws IOException;
 
   /** Registers the view under a name that was free, making the namespace if it is missing. */
-  void create(TableName name, View view) throws IOException;
+  void create(TableName name, StoredView view) throws IOException;
 
   /**
    * An entry as it was read.

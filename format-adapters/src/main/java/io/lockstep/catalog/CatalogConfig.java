@@ -281,8 +281,8 @@ final class CatalogConfig {
       throw refused("namespace", "it means the same as " + key("database") + ". Keep one of them");
     }
     if (formats.size() > 1
-        && chosenTable(View.ICEBERG).isPresent()
-        && chosenTable(View.ICEBERG).equals(chosenTable(View.DELTA))) {
+        && chosenTable(StoredView.ICEBERG).isPresent()
+        && chosenTable(StoredView.ICEBERG).equals(chosenTable(StoredView.DELTA))) {
       throw new ConfigException(
           "One name in catalog %s cannot be both Iceberg and Delta. Give %s and %s different names, or choose one format with %s."
               .formatted(name, key("iceberg.table"), key("delta.table"), key("formats")));

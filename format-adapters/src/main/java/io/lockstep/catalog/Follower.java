@@ -55,14 +55,14 @@ final class Follower implements CatalogFollower {
   @Override
   public CatalogPosition position(ViewHead head) throws IOException {
     TableName name = config.tableName(head);
-    View view = view(head);
+    StoredView view = view(head);
     Optional<Long> behind =
         withConnection(name, connection -> findOurs(connection.client(), name, view))
             .map(entry -> versionsBehind(entry.standing(), head));
     return new CatalogPosition(name.toString(), behind.orElse(null));
   }
 
-  private void advance(CatalogClient client, TableName name, View view) throws IOException {
+  private void advance(CatalogClient client, TableName name, StoredView view) throws IOException {
     for (int round = 1; ; round++) {
       try {
         Optional<Entry> entry = findOurs(client, name, view);
@@ -83,7 +83,7 @@ final class Follower implements CatalogFollower {
   }
 
   /** Versions order the heads of one table. Between tables, or after a restore, storage decides. */
-  private static boolean mustMove(Standing entry, View view) {
+  private static boolean mustMove(Standing entry, StoredView view) {
     if (entry.current()) {
       return false;
     }
@@ -104,7 +104,7 @@ final class Follower implements CatalogFollower {
     return Math.max(0, head.version() - entry.version());
   }
 
-  private Optional<Entry> findOurs(CatalogClient client, TableName name, View view)
+  private Optional<Entry> findOurs(CatalogClient client, TableName name, StoredView view)
       throws IOException {
     Optional<Entry> entry = client.find(name, view);
     if (entry.isPresent() && !entry.get().standing().ours()) {
@@ -115,8 +115,8 @@ final class Follower implements CatalogFollower {
     return entry;
   }
 
-  private View view(ViewHead head) {
-    return new View(head, KeepingFileIO.over(hadoop));
+  private StoredView view(ViewHead head) {
+    return new StoredView(head, KeepingFileIO.over(hadoop));
   }
 
   private <T> T withConnection(TableName name, Call<T> call) throws IOException {

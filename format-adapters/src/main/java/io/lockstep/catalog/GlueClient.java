@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lockstep.catalog.GlueSdk.Refusal;
 import io.lockstep.catalog.MetastoreTable.Column;
+import io.lockstep.core.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +32,7 @@ final class GlueClient implements CatalogClient {
   }
 
   @Override
-  public Optional<Entry> find(TableName name, View view) throws IOException {
+  public Optional<Entry> find(TableName name, StoredView view) throws IOException {
     JsonNode table;
     try {
       table = sdk.tableIn(sdk.call("GetTable", request(name).put("Name", name.table())));
@@ -43,14 +44,14 @@ final class GlueClient implements CatalogClient {
     }
     JsonNode storage = table.path("StorageDescriptor");
     String location =
-        Json.strings(storage.at("/SerdeInfo/Parameters"))
+        JsonMaps.strings(storage.at("/SerdeInfo/Parameters"))
             .getOrDefault(MetastoreTable.PATH, storage.path("Location").asText());
-    Standing standing = MetastoreTable.standing(view, Json.strings(table.path("Parameters")), location);
+    Standing standing = MetastoreTable.standing(view, JsonMaps.strings(table.path("Parameters")), location);
     return Optional.of(new Entry(standing, () -> move(name, table, view)));
   }
 
   @Override
-  public void create(TableName name, View view) throws IOException {
+  public void create(TableName name, StoredView view) throws IOException {
     ObjectNode blank = Json.object().put("Name", name.table());
     blank
         .putObject("StorageDescriptor")
@@ -77,7 +78,7 @@ final class GlueClient implements CatalogClient {
     sdk.close();
   }
 
-  private void move(TableName name, JsonNode read, View view) throws IOException {
+  private void move(TableName name, JsonNode read, StoredView view) throws IOException {
     // Glue archives a version with each update unless told not to, and caps their number.
     write(
         "UpdateTable",
@@ -99,12 +100,12 @@ final class GlueClient implements CatalogClient {
   }
 
   /** An update replaces the whole definition, so it repeats what users have set. */
-  private static ObjectNode pointedAt(View view, JsonNode before) {
+  private static ObjectNode pointedAt(StoredView view, JsonNode before) {
     ObjectNode table = before.deepCopy();
     table.retain("Name", "Description", "Owner", "Retention", "StorageDescriptor");
     table.put("TableType", MetastoreTable.EXTERNAL);
     table.set(
-        "Parameters", Json.of(MetastoreTable.parameters(view, Json.strings(before.path("Parameters")))));
+        "Parameters", Json.MAPPER.valueToTree(MetastoreTable.parameters(view, JsonMaps.strings(before.path("Parameters")))));
     String location = Locations.withS3Scheme(Locations.qualified(view.head().location()), "s3");
     ObjectNode storage = table.withObjectProperty("StorageDescriptor").put("Location", location);
 

@@ -75,13 +75,13 @@ final class HiveClient implements CatalogClient {
   }
 
   @Override
-  public Optional<Entry> find(TableName name, View view) throws IOException {
+  public Optional<Entry> find(TableName name, StoredView view) throws IOException {
     return call(client -> get(client, name))
         .map(table -> new Entry(standing(table, view), () -> move(name, table, view)));
   }
 
   @Override
-  public void create(TableName name, View view) throws IOException {
+  public void create(TableName name, StoredView view) throws IOException {
     StorageDescriptor storage = new StorageDescriptor();
     storage.setInputFormat(MetastoreTable.inputFormat(view));
     storage.setOutputFormat(MetastoreTable.outputFormat(view));
@@ -138,7 +138,7 @@ final class HiveClient implements CatalogClient {
     }
   }
 
-  private void move(TableName name, Table read, View view) throws IOException {
+  private void move(TableName name, Table read, StoredView view) throws IOException {
     // A Delta entry holds no pointer, so a lost race costs it nothing that engines use.
     HiveLock lock = locks && view.isIceberg() ? call(c -> HiveLock.acquire(c, name, lockKey)) : null;
     try {
@@ -194,7 +194,7 @@ final class HiveClient implements CatalogClient {
     }
   }
 
-  private Table pointedAt(View view, Table before) {
+  private Table pointedAt(StoredView view, Table before) {
     String location = Locations.withS3Scheme(Locations.qualified(view.head().location()), s3Scheme);
     List<String> partitionKeys = before.getPartitionKeys().stream().map(FieldSchema::getName).toList();
     Table table = before.deepCopy();
@@ -214,7 +214,7 @@ final class HiveClient implements CatalogClient {
     return table;
   }
 
-  private static Standing standing(Table table, View view) {
+  private static Standing standing(Table table, StoredView view) {
     Optional<StorageDescriptor> storage = Optional.ofNullable(table.getSd());
     String location =
         storage

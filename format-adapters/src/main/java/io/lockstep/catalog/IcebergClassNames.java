@@ -53,7 +53,7 @@ final class IcebergClassNames {
   private static void become(CatalogType type, Map<String, String> options) {
     options.remove(IMPL);
     options.put("type", type.word());
-    options.putIfAbsent("formats", View.ICEBERG);
+    options.putIfAbsent("formats", StoredView.ICEBERG);
     if (!type.isIceberg()) {
       options.keySet().removeIf(IRRELEVANT.asMatchPredicate());
     }

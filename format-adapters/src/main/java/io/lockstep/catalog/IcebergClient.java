@@ -89,7 +89,7 @@ final class IcebergClient implements CatalogClient {
   }
 
   @Override
-  public Optional<Entry> find(TableName name, View view) {
+  public Optional<Entry> find(TableName name, StoredView view) {
     TableOperations table;
     try {
       table = ((HasTableOperations) catalog.loadTable(identifier(name))).operations();
@@ -107,7 +107,7 @@ final class IcebergClient implements CatalogClient {
   }
 
   @Override
-  public void create(TableName name, View view) {
+  public void create(TableName name, StoredView view) {
     if (catalog instanceof SupportsNamespaces namespaces) {
       createNamespaceIfMissing(namespaces, name);
     }
@@ -144,7 +144,7 @@ final class IcebergClient implements CatalogClient {
     }
   }
 
-  private void move(TableName name, TableOperations table, TableMetadata read, View view) {
+  private void move(TableName name, TableOperations table, TableMetadata read, StoredView view) {
     if (overwrites) {
       catalog.registerTable(identifier(name), view.metadataFile(), true);
       return;
@@ -163,7 +163,7 @@ final class IcebergClient implements CatalogClient {
   }
 
   /** For an entry whose history the view does not continue, as when the table was made anew. */
-  private void replace(TableName name, View view) {
+  private void replace(TableName name, StoredView view) {
     try {
       catalog.registerTable(identifier(name), view.metadataFile(), true);
     } catch (RuntimeException e) {
@@ -181,14 +181,14 @@ final class IcebergClient implements CatalogClient {
     }
   }
 
-  private static boolean isPast(Standing entry, View view) {
+  private static boolean isPast(Standing entry, StoredView view) {
     return view.head().tableId().equals(entry.tableId())
         && entry.version() >= view.head().version()
         && view.hasVersion(entry.version());
   }
 
   /** An entry that cannot be loaded is known as ours only by the file that the error names. */
-  private static boolean namesLostFile(RuntimeException failure, View view) {
+  private static boolean namesLostFile(RuntimeException failure, StoredView view) {
     return Throwables.getCausalChain(failure).stream()
         .flatMap(cause -> METADATA_FILE.matcher(String.valueOf(cause.getMessage())).results())
         .map(MatchResult::group)

@@ -62,12 +62,12 @@ final class JdbcClient implements CatalogClient {
   }
 
   @Override
-  public Optional<Entry> find(TableName name, View view) throws IOException {
+  public Optional<Entry> find(TableName name, StoredView view) throws IOException {
     return pointer(name).map(file -> new Entry(view.ofPointer(file, null), () -> move(name, file, view)));
   }
 
   @Override
-  public void create(TableName name, View view) throws IOException {
+  public void create(TableName name, StoredView view) throws IOException {
     IcebergClient.createNamespaceIfMissing(catalog, name);
     List<String> row = List.of(catalog.name(), name.database(), name.table(), view.metadataFile());
     try {
@@ -86,7 +86,7 @@ final class JdbcClient implements CatalogClient {
     catalog.close();
   }
 
-  private void move(TableName name, String from, View view) throws IOException {
+  private void move(TableName name, String from, StoredView view) throws IOException {
     List<String> values =
         List.of(view.metadataFile(), from, catalog.name(), name.database(), name.table(), from);
     if (run(UPDATE, values, PreparedStatement::executeUpdate) == 0) {

@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -16,6 +18,10 @@ import org.apache.iceberg.exceptions.ValidationException;
 
 /** Works out the commit that makes a catalog's copy of Iceberg metadata say what the view says. */
 final class MetadataChanges {
+  /** What a takeover or a release removes. Other properties may be the catalog's own. */
+  private static final Pattern REMOVABLE =
+      Pattern.compile("lockstep\\.(?!version$).*|gc\\.enabled|write\\.(meta)?data\\.path|XTABLE_METADATA");
+
   private MetadataChanges() {}
 
   /** The entry with the view's changes; none if no commit can turn the one into the other. */
@@ -64,11 +70,15 @@ final class MetadataChanges {
   private static void copyProperties(
       TableMetadata entry, TableMetadata view, long version, TableMetadata.Builder changed) {
     Map<String, String> properties = new HashMap<>(view.properties());
-    properties.put(View.VERSION, Long.toString(version));
+    properties.put(StoredView.VERSION, Long.toString(version));
     // The catalog's metadata log starts with the view's own files.
     properties.put(METADATA_DELETE_AFTER_COMMIT_ENABLED, "false");
     properties.entrySet().removeAll(entry.properties().entrySet());
     changed.setProperties(properties);
+    changed.removeProperties(
+        entry.properties().keySet().stream()
+            .filter(key -> !view.properties().containsKey(key) && REMOVABLE.matcher(key).matches())
+            .collect(Collectors.toSet()));
   }
 
   /** A catalog numbers new schemas and specs itself, while snapshots and manifests carry ours. */

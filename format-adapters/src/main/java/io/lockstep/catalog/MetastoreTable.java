@@ -47,18 +47,18 @@ final class MetastoreTable {
   record Column(String name, String type, @Nullable String comment) {}
 
   /** The location alone does not make an entry ours: Hudi's own entry has the Delta view's. */
-  static Standing standing(View view, Map<String, String> parameters, @Nullable String location) {
+  static Standing standing(StoredView view, Map<String, String> parameters, @Nullable String location) {
     String format = parameters.getOrDefault(PROVIDER, parameters.getOrDefault(TABLE_TYPE, ""));
     if (!format.equalsIgnoreCase(view.head().format())) {
       return Standing.FOREIGN;
     }
     return view.isIceberg()
-        ? view.ofPointer(parameters.get(METADATA_LOCATION), parameters.get(View.TABLE_ID))
+        ? view.ofPointer(parameters.get(METADATA_LOCATION), parameters.get(StoredView.TABLE_ID))
         : view.ofDelta(location, parameters);
   }
 
   /** The entry's parameters after a move. Those that users have added stay. */
-  static Map<String, String> parameters(View view, Map<String, String> before) {
+  static Map<String, String> parameters(StoredView view, Map<String, String> before) {
     Map<String, String> after = new HashMap<>(before);
     DROPPED_PARAMETERS.forEach(after::remove);
     after.putAll(view.marks());
@@ -79,13 +79,13 @@ final class MetastoreTable {
    * As Iceberg and Spark write them. Neither reads Parquet, so an engine that knows neither table
    * format fails, where it would otherwise return every old version of every row.
    */
-  static String inputFormat(View view) {
+  static String inputFormat(StoredView view) {
     return view.isIceberg()
         ? "org.apache.hadoop.mapred.FileInputFormat"
         : "org.apache.hadoop.mapred.SequenceFileInputFormat";
   }
 
-  static String outputFormat(View view) {
+  static String outputFormat(StoredView view) {
     return view.isIceberg()
         ? "org.apache.hadoop.mapred.FileOutputFormat"
         : "org.apache.hadoop.hive.ql.io.HiveSequenceFileOutputFormat";
@@ -95,7 +95,7 @@ final class MetastoreTable {
    * The columns, cut to what the catalog stores: lower-case unique names, one-line comments, and
    * {@code string} for a type that is too long. Engines read the exact schema from the view.
    */
-  static List<Column> columns(View view, int maxTypeChars) {
+  static List<Column> columns(StoredView view, int maxTypeChars) {
     List<Column> columns = new ArrayList<>();
     Set<String> names = new HashSet<>();
     for (NestedField field : view.head().schema().columns()) {

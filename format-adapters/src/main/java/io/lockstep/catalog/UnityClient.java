@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Longs;
+import io.lockstep.core.Json;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
@@ -48,22 +49,22 @@ final class UnityClient implements CatalogClient {
   }
 
   @Override
-  public Optional<Entry> find(TableName name, View view) throws IOException {
+  public Optional<Entry> find(TableName name, StoredView view) throws IOException {
     HttpResponse<String> response = send("/tables/" + segment(catalog + "." + name), null);
     if (response.statusCode() == 404) {
       return Optional.empty();
     }
-    JsonNode table = Json.parse(succeeded(response));
+    JsonNode table = Json.MAPPER.readTree(succeeded(response));
     Standing standing =
-        table.path("data_source_format").asText().equals(View.DELTA)
+        table.path("data_source_format").asText().equals(StoredView.DELTA)
                 && table.path("table_type").asText().equals("EXTERNAL")
-            ? view.ofDelta(table.path("storage_location").asText(), Json.strings(table.path("properties")))
+            ? view.ofDelta(table.path("storage_location").asText(), JsonMaps.strings(table.path("properties")))
             : Standing.FOREIGN;
     return Optional.of(new Entry(standing, () -> move(name, table, view)));
   }
 
   @Override
-  public void create(TableName name, View view) throws IOException {
+  public void create(TableName name, StoredView view) throws IOException {
     if (send("/schemas/" + segment(catalog + "." + name.database()), null).statusCode() == 404) {
       succeeded(send("/schemas", Json.object().put("name", name.database()).put("catalog_name", catalog)));
     }
@@ -73,10 +74,10 @@ final class UnityClient implements CatalogClient {
             .put("catalog_name", catalog)
             .put("schema_name", name.database())
             .put("table_type", "EXTERNAL")
-            .put("data_source_format", View.DELTA)
+            .put("data_source_format", StoredView.DELTA)
             .put("storage_location", Locations.withS3Scheme(Locations.qualified(view.head().location()), "s3"));
     table.set("columns", UnityColumns.infos(view.head()));
-    table.set("properties", Json.of(view.marks()));
+    table.set("properties", Json.MAPPER.valueToTree(view.marks()));
     succeeded(send("/tables", table));
   }
 
@@ -87,7 +88,7 @@ final class UnityClient implements CatalogClient {
    * Only the Delta API can change a table's columns. Where a server lacks it the listed columns stay
    * as they are: dropping and creating the entry would lose its grants, and engines read the log.
    */
-  private void move(TableName name, JsonNode read, View view) throws IOException {
+  private void move(TableName name, JsonNode read, StoredView view) throws IOException {
     if (!updatesColumns.get()) {
       return;
     }
@@ -102,8 +103,8 @@ final class UnityClient implements CatalogClient {
     updates
         .addObject()
         .put("action", "set-partition-columns")
-        .set("partition-columns", Json.of(view.head().partitionColumns()));
-    updates.addObject().put("action", "set-properties").set("updates", Json.of(view.marks()));
+        .set("partition-columns", Json.MAPPER.valueToTree(view.head().partitionColumns()));
+    updates.addObject().put("action", "set-properties").set("updates", Json.MAPPER.valueToTree(view.marks()));
     String path =
         "/delta/v1/catalogs/%s/schemas/%s/tables/%s"
             .formatted(segment(catalog), segment(name.database()), segment(name.table()));

@@ -5,11 +5,12 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.CaseFormat;
+import io.lockstep.core.Json;
 import io.lockstep.core.catalog.ViewHead;
 import java.util.Locale;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types;
 
 /** A view's columns in the two forms that Unity Catalog takes. */
 final class UnityColumns {

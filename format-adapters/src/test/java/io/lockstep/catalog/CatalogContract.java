@@ -1,7 +1,7 @@
 package io.lockstep.catalog;
 
-import static io.lockstep.catalog.View.DELTA;
-import static io.lockstep.catalog.View.ICEBERG;
+import static io.lockstep.catalog.StoredView.DELTA;
+import static io.lockstep.catalog.StoredView.ICEBERG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;

@@ -1,7 +1,7 @@
 package io.lockstep.catalog;
 
-import static io.lockstep.catalog.View.DELTA;
-import static io.lockstep.catalog.View.ICEBERG;
+import static io.lockstep.catalog.StoredView.DELTA;
+import static io.lockstep.catalog.StoredView.ICEBERG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -76,7 +76,7 @@ class GlueTest extends CatalogContract<Moto> {
     return new GlueClient(new GlueSdk(sdk, config), config);
   }
 
-  private View view(String format) {
-    return new View(table.head(format), SampleTable.IO);
+  private StoredView view(String format) {
+    return new StoredView(table.head(format), SampleTable.IO);
   }
 }

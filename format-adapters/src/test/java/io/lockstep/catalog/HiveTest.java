@@ -1,7 +1,7 @@
 package io.lockstep.catalog;
 
-import static io.lockstep.catalog.View.DELTA;
-import static io.lockstep.catalog.View.ICEBERG;
+import static io.lockstep.catalog.StoredView.DELTA;
+import static io.lockstep.catalog.StoredView.ICEBERG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -39,7 +39,7 @@ class HiveTest extends CatalogContract<Metastore> {
   void refusesToMoveAnEntryThatChangedSinceItWasRead() throws Exception {
     follower(ICEBERG).follow(table.head(ICEBERG));
     try (CatalogClient slow = HiveClient.connect(CatalogConfig.parse(settings(Map.of())).get(0), HADOOP)) {
-      Entry read = slow.find(name(ICEBERG), new View(table.append().head(ICEBERG), SampleTable.IO)).orElseThrow();
+      Entry read = slow.find(name(ICEBERG), new StoredView(table.append().head(ICEBERG), SampleTable.IO)).orElseThrow();
       follower(ICEBERG).follow(table.append().head(ICEBERG));
       assertThatThrownBy(read.move()::run).isInstanceOf(CommitFailedException.class);
     }

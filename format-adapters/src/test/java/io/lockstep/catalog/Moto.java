@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
+import io.lockstep.core.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.URI;
@@ -49,14 +50,14 @@ final class Moto extends JsonServer {
   Answer answer(HttpExchange request, String body) throws Exception {
     String target = request.getRequestHeaders().getFirst("X-Amz-Target");
     String signature = request.getRequestHeaders().getFirst("Authorization");
-    JsonNode json = Json.parse(body);
+    JsonNode json = Json.MAPPER.readTree(body);
     for (JsonNode comment : json.findValues("Comment")) {
       assertThat(comment.asText()).hasSizeLessThan(256).doesNotContain("\n");
     }
     if (target.equals("AWSGlue.UpdateTable")) {
       assertThat(json.path("SkipArchive").asBoolean()).as("SkipArchive").isTrue();
       Map<String, JsonNode> get = Map.of("DatabaseName", json.get("DatabaseName"), "Name", json.at("/TableInput/Name"));
-      JsonNode stored = Json.parse(forward("AWSGlue.GetTable", signature, Json.of(get).toString()).body());
+      JsonNode stored = Json.MAPPER.readTree(forward("AWSGlue.GetTable", signature, Json.write(get)).body());
       if (!stored.at("/Table/VersionId").equals(json.required("VersionId"))) {
         return error("ConcurrentModificationException");
       }
@@ -162,6 +163,6 @@ final class Moto extends JsonServer {
   }
 
   private static Answer error(String code) {
-    return new Answer(400, Json.of(Map.of("__type", code, "Message", code)).toString());
+    return new Answer(400, Json.write(Map.of("__type", code, "Message", code)));
   }
 }

@@ -1,5 +1,6 @@
 package io.lockstep.catalog;
 
+import io.lockstep.core.Json;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -121,14 +122,14 @@ final class RestServer extends SqliteCatalog {
         response.setStatus(401);
         answer = Map.of("error", "invalid_client", "error_description", "Not accepted: " + secret);
       }
-      response.getWriter().print(Json.of(answer));
+      response.getWriter().print(Json.write(answer));
     }
 
     private void refuse(HttpServletResponse response, int code, String message) throws IOException {
       response.setStatus(code);
       response
           .getWriter()
-          .print(Json.of(Map.of("error", Map.of("code", code, "type", "Refused", "message", message))));
+          .print(Json.write(Map.of("error", Map.of("code", code, "type", "Refused", "message", message))));
     }
   }
 }

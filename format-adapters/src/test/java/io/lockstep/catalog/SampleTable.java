@@ -92,7 +92,7 @@ final class SampleTable implements TableOperations {
   }
 
   ViewHead head(String format) {
-    boolean iceberg = format.equals(View.ICEBERG);
+    boolean iceberg = format.equals(StoredView.ICEBERG);
     return new ViewHead(
         format,
         current.uuid(),

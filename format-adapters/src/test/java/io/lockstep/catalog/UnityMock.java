@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
+import io.lockstep.core.Json;
 import io.unitycatalog.client.ApiClient;
 import io.unitycatalog.client.delta.model.DeltaAssertTableUUID;
 import io.unitycatalog.client.delta.model.DeltaSetPartitionColumnsUpdate;
@@ -134,7 +135,7 @@ final class UnityMock extends JsonServer {
     }
     for (ColumnInfo column : request.getColumns()) {
       assertThat(column.getTypeName()).isNotIn(null, ColumnTypeName.UNKNOWN_DEFAULT_OPEN_API);
-      JsonNode field = Json.parse(column.getTypeJson());
+      JsonNode field = Json.MAPPER.readTree(column.getTypeJson());
       assertThat(field.fieldNames()).toIterable().containsExactly("name", "type", "nullable", "metadata");
       assertThat(field.get("name").asText()).isEqualTo(column.getName());
     }
@@ -183,8 +184,8 @@ final class UnityMock extends JsonServer {
 
   private static <T> T read(String body, Class<T> type) throws IOException {
     T request = SPEC.readValue(body, type);
-    assertThat(Json.parse(SPEC.writeValueAsString(request)).properties())
-        .containsAll(Json.parse(body).properties());
+    assertThat(Json.MAPPER.readTree(SPEC.writeValueAsString(request)).properties())
+        .containsAll(Json.MAPPER.readTree(body).properties());
     return request;
   }
 
@@ -193,6 +194,6 @@ final class UnityMock extends JsonServer {
   }
 
   private static Answer error(int status, String code) {
-    return new Answer(status, Json.of(Map.of("error_code", code, "message", code)).toString());
+    return new Answer(status, Json.write(Map.of("error_code", code, "message", code)));
   }
 }

@@ -1,6 +1,6 @@
 package io.lockstep.catalog;
 
-import static io.lockstep.catalog.View.DELTA;
+import static io.lockstep.catalog.StoredView.DELTA;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 

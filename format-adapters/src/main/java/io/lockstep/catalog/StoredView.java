@@ -21,7 +21,7 @@ import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** The head of a view with access to its storage, which decides whose an entry is. */
-final class View {
+final class StoredView {
   static final String ICEBERG = "ICEBERG";
   static final String DELTA = "DELTA";
   static final String TABLE_ID = "lockstep.table-id";
@@ -35,7 +35,7 @@ final class View {
   private final FileIO io;
   private final Supplier<Optional<TableMetadata>> metadata;
 
-  View(ViewHead head, FileIO io) {
+  StoredView(ViewHead head, FileIO io) {
     this.head = head;
     this.io = io;
     this.metadata =
