@@ -1,5 +1,6 @@
 package io.lockstep.iceberg;
 
+import org.apache.avro.file.CodecFactory;
 import com.google.common.io.CountingOutputStream;
 import io.lockstep.core.storage.Storage;
 import java.io.ByteArrayInputStream;
@@ -34,7 +35,8 @@ final class AvroFiles {
     try (CountingOutputStream out = new CountingOutputStream(storage.create(path))) {
       try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema, DATA))) {
         header.forEach(writer::setMeta);
-        writer.setFlushOnEveryBlock(false);
+        writer.setCodec(CodecFactory.nullCodec()); // PyIceberg takes a file that names no codec for gzip.
+ writer.setFlushOnEveryBlock(false);
         writer.create(schema, out);
         for (ByteBuffer encoded : records) {
           writer.appendEncoded(encoded);

@@ -1,5 +1,6 @@
 package io.lockstep.hudi.source;
 
+import org.apache.hudi.common.config.HoodieStorageConfig;
 import io.lockstep.core.run.Environment;
 import java.io.IOException;
 import java.io.Serializable;
@@ -55,6 +56,9 @@ final class MergeSetup implements Serializable {
     hadoop.setClassLoader(MergeSetup.class.getClassLoader());
     // The writer's Hudi registers a class of its own under this scheme, in a cache that we share.
     hadoop.setBoolean("fs.inlinefs.impl.disable.cache", true);
+    // Spark's Hudi leaves the names of its own classes in the shared configuration.
+    hadoop.unset(HoodieStorageConfig.HOODIE_IO_FACTORY_CLASS.key());
+    hadoop.unset(HoodieStorageConfig.HOODIE_STORAGE_CLASS.key());
     return HoodieTableMetaClient.builder().setConf(new HadoopStorageConfiguration(hadoop)).setBasePath(withScheme(basePath)).build();
   }
 
