@@ -18,6 +18,7 @@
     <module>test-support</module>
     <module>core</module>
     <module>format-adapters</module>
+    <module>hudi-hooks</module>
     <module>hudi-extensions</module>
     <module>integration-tests</module>
   </modules>
@@ -64,6 +65,11 @@
         <groupId>com.github.ben-manes.caffeine</groupId>
         <artifactId>caffeine</artifactId>
         <version>3.2.4</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>1.1.10.7</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

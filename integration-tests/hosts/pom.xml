@@ -121,6 +121,7 @@
                 </goals>
                 <configuration>
                   <outputFile>${project.build.directory}/hudi-utilities.jar</outputFile>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
                   <artifactSet>
                     <includes>
                       <include>org.apache.hudi:hudi-utilities_2.12</include>

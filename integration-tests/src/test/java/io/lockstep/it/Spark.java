@@ -29,12 +29,12 @@ public final class Spark {
 
   /** The session for Hudi's datasource and SQL. */
   public static SparkSession writer() {
-    return WRITER;
+    return activate(WRITER);
   }
 
   /** The session for Iceberg's and Delta's readers and SQL. */
   public static SparkSession reader() {
-    return READER;
+    return activate(READER);
   }
 
   /** A session like {@link #writer()}, for a test that changes its settings. */
@@ -50,6 +50,12 @@ public final class Spark {
   private static SparkSession newSession(String catalogClass) {
     SparkSession session = ROOT.newSession();
     session.conf().set(SESSION_CATALOG, catalogClass);
+    return activate(session);
+  }
+
+  /** Delta and Hudi take some settings from the thread's active session, not the caller's. */
+  private static SparkSession activate(SparkSession session) {
+    SparkSession.setActiveSession(session);
     return session;
   }
 }

@@ -1,0 +1,36 @@
+package io.lockstep.hudi.host;
+
+import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.bloom.BloomFilter;
+import org.apache.hudi.common.config.HoodieConfig;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.io.storage.row.HoodieRowParquetWriteSupport;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * {@link WriterSupport} for Spark rows, from Hudi 0.15 on. It adds only the IDs: the row writer's
+ * lists have three levels, except where Hudi needs the legacy layout to read the file back.
+ */
+public final class RowWriteSupport extends HoodieRowParquetWriteSupport {
+  private final Properties properties;
+
+  public RowWriteSupport(
+      Configuration hadoop, StructType rows, Option<BloomFilter> bloomFilter, HoodieConfig config) {
+    super(hadoop, rows, bloomFilter, config);
+    this.properties = config.getProps();
+  }
+
+  @Override
+  public WriteContext init(Configuration hadoop) {
+    WriteContext hudis = super.init(hadoop);
+    String avroJson =
+        properties.getProperty("hoodie.write.schema", properties.getProperty("hoodie.avro.schema"));
+    if (avroJson == null) {
+      return hudis;
+    }
+    return new WriteContext(
+        WriterSupport.withFieldIds(hudis.getSchema(), avroJson, properties),
+        hudis.getExtraMetaData());
+  }
+}
