@@ -21,6 +21,7 @@ import io.lockstep.core.view.ViewContext;
 import io.lockstep.core.view.ViewFile;
 import io.lockstep.core.view.ViewState;
 import io.lockstep.core.view.WarmHeads;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -66,9 +67,16 @@ final class IcebergView implements View {
   static IcebergView open(ViewContext context) throws IOException {
     IcebergHead warm = WARM.take(context);
     MetadataFolder folder = new MetadataFolder(context);
-    return warm != null && Objects.equals(warm.file, folder.newest())
-        ? new IcebergView(context, folder, warm, false)
-        : new IcebergView(context, folder, IcebergHead.load(context, folder), true);
+    if (warm != null && Objects.equals(warm.file, folder.newest())) {
+      return new IcebergView(context, folder, warm, false);
+    }
+    IcebergView view = new IcebergView(context, folder, IcebergHead.load(context, folder), true);
+    try {
+      view.shards();
+    } catch (FileNotFoundException e) {
+      view.head.purged = true;
+    }
+    return view;
   }
 
   static boolean isOwn(ViewContext context, Entry entry) {
@@ -250,6 +258,7 @@ final class IcebergView implements View {
     Headers.stamp(next.header(), context, state, head.version + 1, retained.expired());
     store(retained);
     head.state = state;
+    head.purged = false;
     if (list != null) {
       head.shards = list.shards();
       head.retired.put(next.lastSequenceNumber(), list.retired());
@@ -264,10 +273,11 @@ final class IcebergView implements View {
     committed = true;
   }
 
-  /** Whether the view was written at this path and for a source at its path, not copied or moved. */
+  /** Whether the view was written at this path and for a source at its path, not copied, moved or purged. */
   private boolean isHere() {
     ViewState state = head.state;
     return state != null
+        && !head.purged
         && Storages.published(state.source()).equals(Storages.published(context.sourcePath()))
         && head.document().header().path("location").asText().equals(Storages.published(context.ownFolder()));
   }
