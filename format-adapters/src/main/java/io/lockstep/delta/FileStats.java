@@ -1,5 +1,8 @@
 package io.lockstep.delta;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Objects;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import io.lockstep.core.Json;
@@ -25,51 +28,82 @@ import org.apache.iceberg.util.DateTimeUtil;
 
 /** Writes a file's statistics in Delta's form. A bound that a reader might misparse is left out. */
 final class FileStats {
-  /** Delta's readers use no more than this by default. */
+  /** Delta's own default. */
   private static final int MOST_COLUMNS = 32;
 
-  private static final long FIRST_DAY = LocalDate.of(1583, 1, 1).toEpochDay();
+  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
   private static final DateTimeFormatter MILLIS = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS");
 
+  private static final Set<Type.TypeID> UNBOUNDED = Set.of(Type.TypeID.BOOLEAN, Type.TypeID.BINARY, Type.TypeID.FIXED, Type.TypeID.LIST, Type.TypeID.MAP);
+
   private final Schema schema;
-  private final Map<Integer, List<String>> paths = new HashMap<>();
+
+  /** The columns that have statistics, each with its path under the files' names. */
+  private final Map<Integer, List<String>> paths = new LinkedHashMap<>();
+
+  private final List<String> presentedNames = new ArrayList<>();
 
   FileStats(TableModel model, Settings settings) {
     this.schema = model.columns().schema();
     Schema presented = model.presented(settings);
-    Set<String> partitions = Set.copyOf(model.identityColumns(presented));
-    presented.columns().stream().filter(column -> !partitions.contains(column.name())).forEach(column -> index(schema.findField(column.fieldId()), List.of()));
+    List<String> partitions = model.identityColumns(presented);
+    for (NestedField column : presented.columns()) {
+      if (!partitions.contains(column.name()) && model.columns().isWorthStats(column.fieldId())) {
+        index(column, List.of(), "");
+      }
+    }
   }
 
-  /** With a deletion vector, the numbers stay those of the whole file. */
+  /** The value of {@code delta.dataSkippingStatsColumns}; empty if no column has statistics. */
+  String columnList() {
+    return String.join(",", presentedNames);
+  }
+
+  /**
+   * A file gets bounds for all of the listed columns that it holds values of, or for none: delta-rs
+   * takes one missing bound to mean that no row matches. With a deletion vector, the numbers stay
+   * those of the whole file.
+   */
   String toJson(ViewFile file, boolean hasDeletes) {
     ObjectNode json = Json.object().put("numRecords", file.rows());
-    ObjectNode minima = json.putObject("minValues");
-    ObjectNode maxima = json.putObject("maxValues");
+    ObjectNode minima = Json.object();
+    ObjectNode maxima = Json.object();
     ObjectNode nulls = json.putObject("nullCount");
+    boolean bounded = !paths.isEmpty();
     for (ColumnStats column : file.stats()) {
       List<String> path = paths.get(column.id());
-      if (path != null && column.nulls() != null) {
-        put(nulls, path, column.nulls());
-        Type type = schema.findType(column.id());
-        Object min = bound(type, column.min(), false);
-        Object max = bound(type, column.max(), true);
-        if (min != null && max != null) {
-          put(minima, path, min);
-          put(maxima, path, max);
-        }
+      if (path == null) {
+        continue;
       }
+      Type type = schema.findType(column.id());
+      Object min = bound(type, column.min(), false);
+      Object max = bound(type, column.max(), true);
+      if (column.nulls() != null) {
+        put(nulls, path, column.nulls());
+      }
+      if (min != null && max != null) {
+        put(minima, path, min);
+        put(maxima, path, max);
+      } else {
+        bounded &= Objects.equals(column.nulls(), file.rows());
+      }
+    }
+    if (bounded) {
+      json.set("minValues", minima);
+      json.set("maxValues", maxima);
     }
     return Json.write(hasDeletes ? json.put("tightBounds", false) : json);
   }
 
-  private void index(NestedField field, List<String> parent) {
-    List<String> path = Stream.concat(parent.stream(), Stream.of(field.name())).toList();
-    if (field.type() instanceof StructType struct) {
-      struct.fields().forEach(child -> index(child, path));
-    } else if (paths.size() < MOST_COLUMNS) {
-      paths.put(field.fieldId(), path);
+  private void index(NestedField shown, List<String> parent, String shownParent) {
+    List<String> path = Stream.concat(parent.stream(), Stream.of(schema.findField(shown.fieldId()).name())).toList();
+    String name = shownParent + (shown.name().matches("[A-Za-z_]\\w*") ? shown.name() : "`" + shown.name().replace("`", "``") + "`");
+    if (shown.type() instanceof StructType struct) {
+      struct.fields().forEach(child -> index(child, path, name + "."));
+    } else if (paths.size() < MOST_COLUMNS && !UNBOUNDED.contains(shown.type().typeId())) {
+      paths.put(shown.fieldId(), path);
+      presentedNames.add(name);
     }
   }
 
@@ -102,7 +136,7 @@ final class FileStats {
         : null;
   }
 
-  /** Whether every calendar and parser agrees on the day. */
+  /** Whether the day has a year of four digits, as every parser takes. */
   private static boolean isOrdinary(long day) {
     return day >= FIRST_DAY && day <= LAST_DAY;
   }

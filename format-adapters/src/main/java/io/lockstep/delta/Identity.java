@@ -105,6 +105,10 @@ record Identity(String id, String name, long createdMillis, SortedSet<String> fe
     if (mapsColumns(state)) {
       properties.put("delta.columnMapping.mode", "name").put("delta.columnMapping.maxColumnId", Integer.toString(columns.lastId()));
     }
+    String withStats = new FileStats(state.model(), settings).columnList();
+    if (!withStats.isEmpty()) {
+      properties.put("delta.dataSkippingStatsColumns", withStats);
+    }
     int hours = settings.get(Setting.RETENTION_HOURS);
     if (hours > DELTAS_OWN_RETENTION_HOURS) {
       // Readers refuse to travel further back than these allow.

@@ -62,17 +62,12 @@ public record Description(ViewFile file, Set<Quirk> quirks, List<FileName> names
     }
     List<ColumnStats> kept =
         stats.values().stream()
-            .filter(column -> !model.columns().meta().contains(model.columns().schema().findColumnName(column.id())) || isFirst(column, model))
-            .limit(MOST_COLUMNS_WITH_STATS)
+            .filter(column -> model.columns().isWorthStats(column.id()))
+.limit(MOST_COLUMNS_WITH_STATS)
             .map(ColumnStats::shortened)
             .toList();
     ViewFile file = new ViewFile(ViewFile.Role.SOURCE, group.origin(), footer.sizeBytes(), rows, values, kept, null);
     return new Description(file, quirks, layout.names());
-  }
-
-  /** Of the source's bookkeeping columns only the first, the commit time, is worth filtering on. */
-  private static boolean isFirst(ColumnStats column, TableModel model) {
-    return model.columns().schema().columns().get(0).fieldId() == column.id();
   }
 
   private static boolean contradicts(ColumnStats stats, long rows, @Nullable Object value) {

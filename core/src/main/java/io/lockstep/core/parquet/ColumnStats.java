@@ -13,6 +13,10 @@ public record ColumnStats(int id, @Nullable Long nulls, @Nullable Object min, @N
     implements Serializable {
   private static final int BOUND_CODE_POINTS = 32;
 
+  static ColumnStats unknown(int id) {
+    return new ColumnStats(id, null, null, null);
+  }
+
   /** These statistics with long strings cut to bounds that still hold. */
   public ColumnStats shortened() {
     if (min instanceof String least && max instanceof String greatest) {

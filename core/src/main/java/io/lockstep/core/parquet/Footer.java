@@ -76,8 +76,8 @@ public record Footer(ParquetMetadata metadata, long sizeBytes) {
         chunk = collect(field.children(), chunk, wanted && field.isStruct(), stats);
         continue;
       }
-      if (wanted && field.column() != null && field.leaf() != null && field.leaf().keepsOrder()) {
-        stats.add(merged(chunk, field.column(), field.leaf()));
+      if (wanted && field.column() != null && field.leaf() != null) {
+        stats.add(field.leaf().keepsOrder() ? merged(chunk, field.column(), field.leaf()) : ColumnStats.unknown(field.column().fieldId()));
       }
       chunk++;
     }
@@ -92,7 +92,7 @@ public record Footer(ParquetMetadata metadata, long sizeBytes) {
     for (BlockMetaData rowGroup : metadata.getBlocks()) {
       Statistics<?> one = rowGroup.getColumns().get(chunk).getStatistics();
       if (one == null || !one.isNumNullsSet()) {
-        return new ColumnStats(column.fieldId(), null, null, null);
+        return ColumnStats.unknown(column.fieldId());
       }
       nulls += one.getNumNulls();
       bounded &= one.hasNonNullValue() || one.getNumNulls() == rowGroup.getRowCount();

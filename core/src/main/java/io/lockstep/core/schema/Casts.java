@@ -1,5 +1,7 @@
 package io.lockstep.core.schema;
 
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import io.lockstep.core.LockstepException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -28,7 +30,8 @@ public final class Casts {
       return value -> value;
     }
     return switch (to.typeId()) {
-      case LONG -> value -> ((Number) value).longValue();
+      case INTEGER -> value -> Ints.tryParse(value.toString());
+      case LONG -> value -> value instanceof Number number ? (Long) number.longValue() : Longs.tryParse(value.toString());
       case FLOAT -> value -> ((Number) value).floatValue();
       case DOUBLE -> value -> Double.valueOf(value.toString());
       case DECIMAL -> value -> decimal(value.toString(), (Types.DecimalType) to);

@@ -1,5 +1,6 @@
 package io.lockstep.core.schema;
 
+import org.apache.iceberg.types.Types.NestedField;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lockstep.core.Json;
 import java.io.Serializable;
@@ -58,6 +59,20 @@ public record Columns(
     return evolved.equals(this) ? this : evolved;
   }
 
+  /** These columns, each linked to the stable ID that the source has for the same name. */
+  public Columns linkedTo(Schema identified) {
+    Map<Integer, Integer> links = new TreeMap<>();
+    TypeUtil.indexNameById(schema().asStruct())
+        .forEach(
+            (id, name) -> {
+              NestedField theirs = identified.findField(name);
+              if (theirs != null) {
+                links.put(theirs.fieldId(), id);
+              }
+            });
+    return new Columns(fields, lastId, names, links, millis, meta, era);
+  }
+
   /** These columns, knowing also the names in a file that were not known yet. */
   public Columns admit(List<FileName> fileNames) {
     NameBook book = new NameBook(this);
@@ -76,6 +91,11 @@ public record Columns(
   public boolean reusesNamesOf(Columns earlier) {
     return earlier.names.entrySet().stream()
         .anyMatch(parent -> !namesIn(parent.getKey()).entrySet().containsAll(parent.getValue().entrySet()));
+  }
+
+  /** Of the source's bookkeeping columns only the first, the commit time, is worth filtering on. */
+  public boolean isWorthStats(int id) {
+    return !meta.contains(schema().findColumnName(id)) || schema().columns().get(0).fieldId() == id;
   }
 
   public Map<String, Integer> namesIn(int parentId) {

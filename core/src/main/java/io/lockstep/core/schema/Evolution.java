@@ -26,6 +26,7 @@ final class Evolution {
     this.before = before;
     this.source = source;
     this.book = new NameBook(before);
+ this.unsettlesFiles = !source.stableIds() && !before.sourceIds().isEmpty();
   }
 
   Columns result() {
@@ -90,9 +91,10 @@ final class Evolution {
   }
 
   private @Nullable NestedField predecessor(int parentId, NestedField field) {
-    boolean byId = source.stableIds() && !before.sourceIds().isEmpty();
+    // The source's bookkeeping columns need not have IDs of its own.
+    boolean byId = source.stableIds() && !before.sourceIds().isEmpty() && !(parentId == Columns.ROOT && source.meta().contains(field.name()));
     Integer id = byId ? before.sourceIds().get(field.fieldId()) : before.namesIn(parentId).get(field.name());
-    if (id == null || !before.namesIn(parentId).containsValue(id)) {
+if (id == null || !before.namesIn(parentId).containsValue(id)) {
       return null;
     }
     NestedField old = before.schema().findField(id);

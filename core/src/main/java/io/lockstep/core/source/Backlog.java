@@ -24,6 +24,12 @@ public interface Backlog {
   /** The schema after a step; null if the table has none yet. */
   @Nullable SourceSchema schema(int step) throws IOException;
 
+  /**
+   * The columns at an earlier commit, under the stable IDs that the source has after a step.
+   * A source may begin to keep such IDs in the very commit that renames a column.
+   */
+  Schema identify(String commit, int step) throws IOException;
+
   /** The columns that the source is partitioned by. */
   List<String> partitionedBy();
 

@@ -1,5 +1,6 @@
 package io.lockstep.core.sync;
 
+import static java.util.Objects.requireNonNull;
 import io.lockstep.core.describe.PartitionMismatch;
 import io.lockstep.core.run.Tasks;
 import io.lockstep.core.run.Workers;
@@ -82,7 +83,7 @@ final class Lane {
       OpenView.each(tasks, views, open -> upkeep.amend(open, backlog.cursorAfter(last), cleaned));
       return before;
     }
-    TableModel model = evolve(before, backlog.schema(last));
+    TableModel model = partitioned(before, before.with(evolve(before.columns(), last)));
     if (model.columns().schema().columns().isEmpty()) {
       return before; // A table that has no schema yet has nothing to show.
     }
@@ -101,10 +102,19 @@ final class Lane {
     return state != null && state.settings().equals(open.settings().toRemember()) && !open.mustRebuild(model);
   }
 
+  private Columns evolve(Columns before, int step) throws IOException {
+    SourceSchema schema = backlog.schema(step);
+    if (schema == null) {
+      return before;
+    }
+    ViewState state = views.stream().filter(OpenView::isSound).findFirst().orElseThrow().view().state();
+    boolean idsBegin = state != null && schema.stableIds() && before.sourceIds().isEmpty();
+    return (idsBegin ? before.linkedTo(backlog.identify(requireNonNull(state).commit(), step)) : before).evolve(schema);
+  }
+
   /** Partitions are decided once, since not every process that syncs knows the writer's settings. */
-  private TableModel evolve(TableModel before, @Nullable SourceSchema schema) {
-    TableModel model = schema == null ? before : before.with(before.columns().evolve(schema));
-    boolean samePartitioning =
+  private TableModel partitioned(TableModel before, TableModel model) {
+boolean samePartitioning =
         model.partitionedBy().equals(backlog.partitionedBy())
             && model.partitions().stream().allMatch(p -> model.columns().schema().asStruct().field(p.column()) != null)
             && model.partitionsLike(before);

@@ -61,7 +61,7 @@ final class AvroValues {
         ((Map<?, ?>) value).forEach((key, item) -> map.put(new Utf8(key.toString()), toAvro(item, only.getValueType(), type.asMapType().valueType())));
         yield map;
       }
-      case STRING -> "String".equals(only.getProp(GenericData.STRING_PROP)) ? value : new Utf8(value.toString());
+      case STRING -> "String".equals(only.getProp(GenericData.STRING_PROP)) ? value.toString() : new Utf8(value.toString());
       case ENUM -> new GenericData.EnumSymbol(only, value.toString());
       case LONG -> AvroSchemas.countsMillis(only) ? (Object) Math.floorDiv((Long) value, 1000L) : value;
       case BYTES -> value instanceof BigDecimal decimal ? ByteBuffer.wrap(decimal.unscaledValue().toByteArray()) : value;

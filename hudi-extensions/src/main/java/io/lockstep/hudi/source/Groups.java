@@ -39,11 +39,7 @@ final class Groups {
         folderValues.computeIfAbsent(origin.partition(), partitioning::values));
   }
 
-  /** A file from before schema-on-read was switched on has the first schema that was recorded. */
   private @Nullable Schema writtenAs(String instant) {
-    if (schemaHistory.isEmpty()) {
-      return null;
-    }
-    return requireNonNullElse(schemaHistory.floorEntry(instant), schemaHistory.firstEntry()).getValue();
+    return schemaHistory.isEmpty() ? null : SchemaHistory.at(schemaHistory, instant);
   }
 }

@@ -84,6 +84,11 @@ final class HudiBacklog implements Backlog {
   }
 
   @Override
+  public Schema identify(String commit, int step) throws IOException {
+    return SchemaHistory.at(SchemaHistory.since(table, TableSchema.after(table, held(step)).orElseThrow().internal(), commit), commit);
+  }
+
+  @Override
   public List<String> partitionedBy() {
     return table.config().partitionFields();
   }

@@ -67,6 +67,10 @@ final class Partitioning {
     return partitions;
   }
 
+  List<String> timestampFields() {
+    return fields.stream().filter(field -> kindOf(field) == Kind.TIMESTAMP).toList();
+  }
+
   /** The values that a partition's path spells beyond doubt. Empty text is null. */
   Map<String, String> values(String path) {
     Map<String, String> values = new HashMap<>();

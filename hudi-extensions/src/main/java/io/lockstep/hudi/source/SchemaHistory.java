@@ -1,5 +1,6 @@
 package io.lockstep.hudi.source;
 
+import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -44,6 +45,11 @@ final class SchemaHistory {
     }
     history.put(newestVersion, parse(newest));
     return history;
+  }
+
+  /** An instant from before schema-on-read was switched on has the first schema that was recorded. */
+  static Schema at(NavigableMap<String, Schema> history, String instant) {
+    return requireNonNullElse(history.floorEntry(instant), history.firstEntry()).getValue();
   }
 
   static Schema parse(JsonNode schema) {

@@ -57,6 +57,10 @@ record TableConfig(String basePath, Properties properties) {
     return Values.list(get("hoodie.table.partition.fields")).stream().map(field -> field.replaceFirst(":.*", "")).toList();
   }
 
+  String createSchema() {
+    return get("hoodie.table.create.schema");
+  }
+
   String timelinePath() {
     return basePath + "/.hoodie" + (version() >= 8 ? "/" + properties.getProperty("hoodie.timeline.path", "timeline") : "");
   }

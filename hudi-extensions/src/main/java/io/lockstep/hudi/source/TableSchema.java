@@ -1,5 +1,10 @@
 package io.lockstep.hudi.source;
 
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.NestedField;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,32 +21,32 @@ import java.util.Optional;
 /**
  * A table's schema as its snapshot query has it.
  *
- * @param avro as a commit has it, without meta columns or dropped partition columns
+ * @param avro as a commit has it, perhaps without meta columns or dropped partition columns
  * @param internal the same with Hudi's field IDs; empty without schema-on-read
  * @param folderColumns the partition columns that only the folders hold
+ * @param declared the types that timestamp partition columns were created with. Spark SQL reads such
+ *     a column as text, so its UPDATE and DELETE commit a schema that calls a number a string.
  */
-record TableSchema(String avro, String internal, boolean hasMetaColumns, List<String> folderColumns) implements Serializable {
+record TableSchema(String avro, String internal, boolean hasMetaColumns, List<String> folderColumns, Map<String, Type> declared) implements Serializable {
   private static final Cache<TableSchema, SourceSchema> CONVERTED = CacheBuilder.newBuilder().maximumSize(1_000).softValues().build();
 
   /** The schema of the newest of some writes that has one, or else the one the table was made with. */
   static Optional<TableSchema> after(HudiTable table, List<HudiInstant> writes) throws IOException {
-    TableConfig config = table.config();
-    List<String> folderColumns = config.dropsPartitionColumns() ? config.partitionFields() : List.of();
     for (HudiInstant write : Lists.reverse(writes)) {
       Commit commit = table.files().commit(write);
       if (!commit.avroSchema().isEmpty()) {
-        return Optional.of(new TableSchema(commit.avroSchema(), commit.internalSchema(), config.hasMetaColumns(), folderColumns));
+        return Optional.of(of(table, commit.avroSchema(), commit.internalSchema()));
       }
     }
-    String created = config.get("hoodie.table.create.schema");
+    String created = table.config().createSchema();
     if (created.isEmpty() && !writes.isEmpty()) {
-      created = MergeSetup.schemaOfDataFiles(table.environment(), config.basePath());
+      created = MergeSetup.schemaOfDataFiles(table.environment(), table.config().basePath());
     }
-    return created.isEmpty() ? Optional.empty() : Optional.of(new TableSchema(created, "", config.hasMetaColumns(), folderColumns));
+    return created.isEmpty() ? Optional.empty() : Optional.of(of(table, created, ""));
   }
 
   SourceSchema converted() {
-    return CONVERTED.asMap().computeIfAbsent(this, key -> AvroSchemas.convert(complete(), internal.isEmpty() ? null : SchemaHistory.parse(Json.read(internal, JsonNode.class))));
+    return CONVERTED.asMap().computeIfAbsent(this, TableSchema::convert);
   }
 
   /** With the meta columns first, and a string for each folder column that the commit left out. */
@@ -50,6 +55,30 @@ record TableSchema(String avro, String internal, boolean hasMetaColumns, List<St
     Set<String> fields = new LinkedHashSet<>(hasMetaColumns ? AvroSchemas.META_COLUMNS : List.of());
     AvroSchemas.names(stored).stream().filter(name -> !AvroSchemas.META_COLUMNS.contains(name)).forEach(fields::add);
     fields.addAll(folderColumns);
-return AvroSchemas.withFields(stored, fields);
+    return AvroSchemas.withFields(stored, fields);
+  }
+
+  private static TableSchema of(HudiTable table, String avro, String internal) {
+    TableConfig config = table.config();
+    List<String> timestamps = new Partitioning(config, table.writer()).timestampFields();
+    Map<String, Type> declared = new HashMap<>();
+    if (!timestamps.isEmpty() && !config.createSchema().isEmpty()) {
+      AvroSchemas.convert(AvroSchemas.parse(config.createSchema()), null).schema().columns().stream()
+          .filter(column -> timestamps.contains(column.name()))
+          .filter(column -> column.type().typeId() == Type.TypeID.LONG || column.type().typeId() == Type.TypeID.INTEGER)
+          .forEach(column -> declared.put(column.name(), column.type()));
+    }
+    return new TableSchema(avro, internal, config.hasMetaColumns(), config.dropsPartitionColumns() ? config.partitionFields() : List.of(), declared);
+  }
+
+  private SourceSchema convert() {
+    SourceSchema stored = AvroSchemas.convert(complete(), internal.isEmpty() ? null : SchemaHistory.parse(Json.read(internal, JsonNode.class)));
+    List<NestedField> columns = new ArrayList<>(stored.schema().columns());
+    columns.replaceAll(
+        column ->
+            column.type().typeId() == Type.TypeID.STRING && declared.containsKey(column.name())
+                ? NestedField.optional(column.fieldId(), column.name(), declared.get(column.name()), column.doc())
+                : column);
+    return new SourceSchema(new Schema(columns), stored.stableIds(), stored.millis(), stored.meta());
   }
 }
