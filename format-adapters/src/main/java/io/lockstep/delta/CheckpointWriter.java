@@ -36,8 +36,8 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
   /** Bounds the memory that one pass over the commits takes. */
   private static final int PARTS_PER_PASS = 16;
 
-  /** Does the work that is due for the commits after a version, which had so many actions. */
-  void advance(long sinceVersion, long actions, boolean sidecars) throws IOException {
+  /** Does the work that is due for the commits after a version, which had so many actions. Returns whether any was. */
+  boolean advance(long sinceVersion, long actions, boolean sidecars) throws IOException {
     long version = head.log.newestVersion();
     Optional<Checkpoint> base = reader().base(version);
     long baseVersion = base.map(Checkpoint::version).orElse(head.origin());
@@ -56,7 +56,9 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
       if (head.log.isComplete(next)) {
         complete(next, base);
       }
+      return true;
     }
+    return false;
   }
 
   /** Points readers at the newest checkpoint, unless the pointer is known to be there already. */

@@ -18,6 +18,7 @@ import io.lockstep.core.view.ViewState;
 import io.lockstep.core.view.WarmHeads;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -35,6 +36,13 @@ import static java.util.Objects.requireNonNull;
 final class DeltaView implements View {
   private static final WarmHeads<DeltaHead> WARM = new WarmHeads<>();
 
+  /** What is left of a sync's 60 requests after those that it makes for any commit. */
+  private static final int SPARE_REQUESTS = 44;
+
+  private static final int REQUESTS_PER_ACTION = 2;
+  private static final int ACTIONS_PER_DELETE = 5;
+  private static final int REQUESTS_PER_CHECKPOINT_PART = 4;
+
   private final ViewContext context;
   private final DeltaHead head;
   private final boolean cold;
@@ -45,6 +53,11 @@ final class DeltaView implements View {
   private long maintainedVersion;
 
   private long actionsSince;
+
+  /** The file actions that this sync has committed. */
+  private long actionsCommitted;
+
+  private boolean checkpointed;
 
   private DeltaView(ViewContext context, DeltaHead head, boolean cold) {
     this.context = context;
@@ -116,7 +129,8 @@ final class DeltaView implements View {
   public void discardBefore(long version) throws IOException {
     head.retired.keySet().removeIf(number -> number <= version);
     Optional<Checkpoint> start = head.log.newestCheckpoint(head.origin(), version, head.log::isVisible);
-    List<String> names = start.isPresent() ? head.log.forgetBefore(start.get().version()) : List.of();
+    List<String> names = new ArrayList<>(head.log.forgetAbandoned());
+    start.ifPresent(checkpoint -> names.addAll(head.log.forgetBefore(checkpoint.version(), deletesAllowed(version))));
     if (!names.isEmpty()) {
       new CheckpointWriter(context, head).mendPointer();
       context.tasks().forEach(names, name -> context.storage().delete(head.log.pathOf(name)));
@@ -129,7 +143,7 @@ final class DeltaView implements View {
       Stamp stamp = requireNonNull(head.stamp);
       CheckpointWriter checkpoints = new CheckpointWriter(context, head);
       boolean sidecars = new CheckpointStyle(context, source, stamp.state().rememberedSettings()).usesSidecars(stamp.identity());
-      checkpoints.advance(maintainedVersion, actionsSince, sidecars);
+      checkpointed = checkpoints.advance(maintainedVersion, actionsSince, sidecars);
       checkpoints.mendPointer();
       new LogCompactor(context, head).advance(maintainedVersion);
       maintainedVersion = head.log.newestVersion();
@@ -185,6 +199,21 @@ final class DeltaView implements View {
     head.log.written(LogFolder.commitName(version), content.size());
     head.advance(version, stamp);
     actionsSince += fileActions;
+    actionsCommitted += fileActions;
+  }
+
+  /**
+   * All the log up to a checkpoint falls due at once, and the more of it the larger the table is.
+   * So a process that stays deletes it a little with each commit: as much as a small commit has
+   * requests to spare, and on average more than a commit adds.
+   */
+  private long deletesAllowed(long collectible) {
+    if (cold) {
+      return Long.MAX_VALUE;
+    }
+    boolean idle = actionsCommitted == 0 && requireNonNull(head.state).history().collected() >= collectible;
+    long spare = Math.max(SPARE_REQUESTS - REQUESTS_PER_ACTION * actionsCommitted, actionsCommitted / ACTIONS_PER_DELETE);
+    return idle ? 0 : spare - (checkpointed ? REQUESTS_PER_CHECKPOINT_PART : 0);
   }
 
   private Retired readRetired(long version) throws IOException {

@@ -2,7 +2,9 @@ package io.lockstep.delta;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import io.lockstep.core.storage.FileInfo;
+import io.lockstep.core.storage.Storages;
 import io.lockstep.core.view.View;
 import io.lockstep.core.view.ViewContext;
 import java.io.IOException;
@@ -35,6 +37,7 @@ final class LogFolder {
   private final NavigableMap<Long, View.Version> commits = new TreeMap<>();
 
   private final NavigableMap<Long, Checkpoint> checkpoints = new TreeMap<>();
+  private final Map<String, FileInfo> unnumbered = new HashMap<>();
 
   private LogFolder(String path) {
     this.path = path;
@@ -124,12 +127,28 @@ final class LogFolder {
     return segments;
   }
 
-  /** Forgets everything about earlier versions, and returns those files' names. */
-  List<String> forgetBefore(long version) {
-    List<String> names = files.headMap(version).values().stream().flatMap(ofVersion -> ofVersion.keySet().stream()).toList();
-    files.headMap(version).clear();
-    commits.headMap(version).clear();
-    checkpoints.headMap(version).clear();
+  /** Forgets at most {@code limit} files of earlier versions, oldest first, and returns their names. */
+  List<String> forgetBefore(long version, long limit) {
+    List<String> names = new ArrayList<>();
+    while (names.size() < limit && !files.headMap(version).isEmpty()) {
+      Map.Entry<Long, Map<String, FileInfo>> oldest = files.firstEntry();
+      commits.remove(oldest.getKey());
+      checkpoints.remove(oldest.getKey());
+      // In this order a checkpoint's manifest goes before its sidecars.
+      List<String> some = oldest.getValue().keySet().stream().sorted().limit(limit - names.size()).toList();
+      some.forEach(oldest.getValue()::remove);
+      names.addAll(some);
+      if (oldest.getValue().isEmpty()) {
+        files.remove(oldest.getKey());
+      }
+    }
+    return names;
+  }
+
+  /** Forgets the scratch files that crashed writes left, and returns their names. */
+  List<String> forgetAbandoned() {
+    List<String> names = List.copyOf(Maps.filterValues(unnumbered, Storages::isAbandoned).keySet());
+    names.forEach(unnumbered::remove);
     return names;
   }
 
@@ -151,6 +170,8 @@ final class LogFolder {
       if (name.equals(commitName(version))) {
         commits.put(version, new View.Version(version, file.modifiedMillis()));
       }
+    } else {
+      unnumbered.put(name, file);
     }
   }
 

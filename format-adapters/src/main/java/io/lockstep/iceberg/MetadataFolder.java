@@ -3,6 +3,7 @@ package io.lockstep.iceberg;
 import com.google.common.io.ByteSource;
 import io.lockstep.core.storage.FileInfo;
 import io.lockstep.core.storage.Storage;
+import io.lockstep.core.storage.Storages;
 import io.lockstep.core.view.ConflictException;
 import io.lockstep.core.view.ViewContext;
 import java.io.IOException;
@@ -90,6 +91,9 @@ final class MetadataFolder {
       storage.delete(path + "/" + old.name());
     }
     versions.headMap(current - FILES_KEPT, true).clear();
+    for (FileInfo scratch : listing.stream().filter(Storages::isAbandoned).toList()) {
+      storage.delete(path + "/" + scratch.name());
+    }
   }
 
   /** Deletes what XTable wrote here, once no snapshot needs it. */

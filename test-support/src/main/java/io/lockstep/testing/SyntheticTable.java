@@ -183,10 +183,19 @@ public final class SyntheticTable {
    * replacecommit whose replaced files are still there, and never archives a restore.
    */
   public void archive(int keptCommits) throws IOException {
+    archive(keptCommits, timeline.active());
+  }
+
+  /** Archives as with {@code hoodie.archive.beyond.savepoint}, leaving savepointed commits behind. */
+  public void archiveBeyondSavepoints(int keptCommits) throws IOException {
+    archive(keptCommits, timeline.active().stream().filter(a -> !isSavepointed(a)).toList());
+  }
+
+  private void archive(int keptCommits, List<Action> candidates) throws IOException {
     List<Action> commits = completedWrites();
     Action firstKept = commits.get(Math.max(0, commits.size() - keptCommits));
     List<Action> archived =
-        timeline.active().stream()
+        candidates.stream()
             .takeWhile(action -> isBefore(action, firstKept) && !holdsArchival(action))
             .filter(action -> !action.type.equals("restore"))
             .toList();
@@ -363,10 +372,15 @@ public final class SyntheticTable {
 
   private boolean holdsArchival(Action action) {
     return !action.isCompleted()
-        || timeline.active().stream()
-            .anyMatch(other -> other.time.equals(action.time) && !other.equals(action))
+        || isSavepointed(action)
         || cleanable.stream()
             .anyMatch(group -> action.equals(group.replacedBy) && !group.writes.isEmpty());
+  }
+
+  /** True for both a savepoint and its commit, which share their time. */
+  private boolean isSavepointed(Action action) {
+    return timeline.active().stream()
+        .anyMatch(other -> other.time.equals(action.time) && !other.equals(action));
   }
 
   private List<Action> completedWrites() {

@@ -1,5 +1,6 @@
 package io.lockstep.core.storage;
 
+import java.time.Duration;
 import java.util.UUID;
 
 /** Names for files that are written whole and then given their real name in one step. */
@@ -7,6 +8,7 @@ final class ScratchFiles {
   // Hidden from every reader, and shaped like neither a base file nor a log file of Hudi's.
   private static final String PREFIX = ".lockstep-";
   private static final String SUFFIX = ".tmp";
+  private static final Duration LONGEST_WRITE = Duration.ofHours(1);
 
   private ScratchFiles() {}
 
@@ -14,7 +16,9 @@ final class ScratchFiles {
     return PREFIX + UUID.randomUUID() + SUFFIX;
   }
 
-  static boolean isScratch(String name) {
-    return name.startsWith(PREFIX) && name.endsWith(SUFFIX);
+  static boolean isAbandoned(FileInfo file) {
+    return file.name().startsWith(PREFIX)
+        && file.name().endsWith(SUFFIX)
+        && System.currentTimeMillis() - file.modifiedMillis() > LONGEST_WRITE.toMillis();
   }
 }

@@ -53,11 +53,11 @@ public final class Storages {
   }
 
   /**
-   * Whether a file name is that of the scratch file behind an atomic write. A crash leaves one next
-   * to the file that was being written; nothing ever points at it.
+   * Whether a file is the scratch file of an atomic write that crashed. Nothing points at it, and
+   * should the write be alive after all, deleting the file only makes it fail.
    */
-  public static boolean isScratch(String name) {
-    return ScratchFiles.isScratch(name);
+  public static boolean isAbandoned(FileInfo file) {
+    return ScratchFiles.isAbandoned(file);
   }
 
   /** Plain Hadoop has no connector for {@code s3://}, the spelling that people and views use. */

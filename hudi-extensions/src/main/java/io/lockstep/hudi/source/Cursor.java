@@ -37,6 +37,7 @@ record Cursor(List<String> done, String settled, Set<String> open, String cleane
       return timeline.completedWrites().isEmpty();
     }
     return timeline.isCompleted(Iterables.getLast(done))
+        && !timeline.mayHaveGapAfter(Iterables.getLast(done))
         && done.stream().allMatch(time -> timeline.isCompleted(time) || timeline.isArchived(time))
         && open.stream().noneMatch(timeline::isArchived);
   }

@@ -59,6 +59,14 @@ record Timeline(
     return write != null && write.completed();
   }
 
+  /**
+   * Whether later writes may be archived although this one is not, because a savepoint keeps it.
+   * Archival always leaves at least two commits, so a single later one has nothing missing before it.
+   */
+  boolean mayHaveGapAfter(String time) {
+    return time.compareTo(start) < 0 && writes.tailMap(time, false).size() > 1;
+  }
+
   boolean isArchived(String time) {
     return time.compareTo(start) < 0 && !writes.containsKey(time);
   }

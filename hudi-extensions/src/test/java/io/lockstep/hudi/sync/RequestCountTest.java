@@ -6,6 +6,7 @@ import io.lockstep.testing.TableShape;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A commit costs what it changed. Requests are counted in the writer's file system. */
 class RequestCountTest {
-  private static final int COMMITS = 40;
+  private static final int COMMITS = 110;
 
   @TempDir Path temp;
 
@@ -24,10 +25,28 @@ class RequestCountTest {
     List<Integer> small = requestsPerCommit(5_000);
     List<Integer> large = requestsPerCommit(20_000);
 
-    assertThat(small).allSatisfy(requests -> assertThat(requests).isLessThanOrEqualTo(60));
-    assertThat(large).allSatisfy(requests -> assertThat(requests).isLessThanOrEqualTo(60));
-    // Checkpoints come less often in a larger table, so the usual commit is the one to compare.
-    assertThat(median(large)).isEqualTo(median(small));
+    for (List<Integer> requests : List.of(small, large)) {
+      // A few commits pay for several kinds of periodic upkeep at once.
+      assertThat(requests).filteredOn(count -> count > 60).hasSizeLessThanOrEqualTo(COMMITS / 25);
+      assertThat(Collections.max(requests)).isLessThanOrEqualTo(65);
+    }
+    // Checkpoints come less often in a larger table, so it is the commits without one that compare.
+    assertThat(large.subList(0, 9)).isEqualTo(small.subList(0, 9));
+    assertThat(Collections.min(large.subList(20, COMMITS)))
+        .isLessThanOrEqualTo(Collections.min(small.subList(20, COMMITS)));
+  }
+
+  @Test
+  void trimmingTheDeltaLogKeepsUpWithCommitsThatHaveNoRequestsToSpare() throws IOException {
+    SyncedTable table = new SyncedTable(temp, TableShape.LARGE.withColumns(4));
+    table.hudi.insert(50);
+    for (int commit = 0; commit < 200; commit++) {
+      table.hudi.upsert(table.hudi.scattered(11));
+      table.hudi.maintain();
+      table.syncUnchecked().throwIfFailed();
+    }
+
+    assertThat(temp.resolve("_delta_log").toFile().list()).hasSizeLessThan(45);
   }
 
   @Test
@@ -70,9 +89,5 @@ class RequestCountTest {
       requests.add(table.probe.count());
     }
     return requests;
-  }
-
-  private static int median(List<Integer> counts) {
-    return counts.stream().sorted().toList().get(counts.size() / 2);
   }
 }

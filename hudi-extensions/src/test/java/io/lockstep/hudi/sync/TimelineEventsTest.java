@@ -60,7 +60,8 @@ class TimelineEventsTest {
     slowest.complete();
     table.syncAndCompare();
 
-    assertThat(table.views().snapshots()).hasSize(5);
+    // Version 6 records no completion times, so its last two commits are published as one.
+    assertThat(table.views().snapshots()).hasSize(tableVersion == 6 ? 4 : 5);
   }
 
   @ParameterizedTest
@@ -161,6 +162,19 @@ class TimelineEventsTest {
     table.hudi.upsert(1);
     table.hudi.upsert(2);
     table.hudi.archive(2);
+    table.syncAndCompare();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {6, 9})
+  void archivalMayPassACursorThatASavepointKeepsOnTheTimeline(int tableVersion) throws IOException {
+    SyncedTable table = newTable(tableVersion);
+    table.hudi.savepoint();
+    for (int group = 0; group < 4; group++) {
+      table.hudi.upsert(group);
+    }
+    table.hudi.archiveBeyondSavepoints(2);
+
     table.syncAndCompare();
   }
 
