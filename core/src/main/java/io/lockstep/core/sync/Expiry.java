@@ -29,7 +29,7 @@ record Expiry(Set<String> cleaned, boolean breaksHistory) {
   /** The view's history when no version is added. */
   History advance(OpenView open) throws IOException {
     List<View.Version> versions = open.view().history();
-    return advance(open, versions, lastBrokenBy(open, hashes()));
+    return advance(open, versions, breaksHistory ? open.view().nextVersion() - 1 : lastBrokenBy(open, hashes()));
   }
 
   /**

@@ -79,8 +79,8 @@ final class Lane {
     boolean idle =
         backlog.steps().get(last).commits() == 0 && !request.full() && views.stream().allMatch(open -> isSettled(open, before));
     if (idle) {
-      Set<String> cleaned = backlog.cleaned();
-      OpenView.each(tasks, views, open -> upkeep.amend(open, backlog.cursorAfter(last), cleaned));
+      Expiry expiry = new Expiry(backlog.cleaned(), backlog.breaksHistory());
+      OpenView.each(tasks, views, open -> upkeep.amend(open, backlog.cursorAfter(last), expiry));
       return before;
     }
     TableModel model = partitioned(before, before.with(evolve(before.columns(), last)));

@@ -38,8 +38,8 @@ record Upkeep(Table table, SourceTable source) {
   }
 
   /** Expires history when there is no commit to publish. */
-  void amend(OpenView open, String cursor, Set<String> cleaned) throws IOException {
-    History history = new Expiry(cleaned, false).advance(open);
+  void amend(OpenView open, String cursor, Expiry expiry) throws IOException {
+    History history = expiry.advance(open);
     open.view().amend(requireNonNull(open.view().state()).with(cursor, history), source.savepoints());
   }
 

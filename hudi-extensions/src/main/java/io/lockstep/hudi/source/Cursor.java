@@ -14,9 +14,10 @@ import java.util.function.Predicate;
  * @param settled instants before this time are published too, unless they are open
  * @param open instants before the newest published one that are not published
  * @param cleanedThrough the newest clean up to which history has been expired; empty for none
+ * @param lastRestore after a restore, a compaction can complete again under its old time
  * @param oldMerging whether the table's Hudi merges as 0.14 and 0.15 do
  */
-record Cursor(List<String> done, String settled, Set<String> open, String cleanedThrough, boolean oldMerging) {
+record Cursor(List<String> done, String settled, Set<String> open, String cleanedThrough, String lastRestore, boolean oldMerging) {
   /** Keeps the cursor small when something, such as a savepoint, stops archival. */
   private static final int MOST_LISTED = 200;
 
@@ -24,7 +25,7 @@ record Cursor(List<String> done, String settled, Set<String> open, String cleane
     List<String> all = timeline.writes().keySet().stream().filter(published).toList();
     List<String> done = all.subList(Math.max(0, all.size() - MOST_LISTED), all.size());
     Set<String> open = new TreeSet<>(Sets.filter(timeline.writes().headMap(Iterables.getLast(all, "")).keySet(), time -> !published.test(time)));
-    return new Cursor(done, done.size() < all.size() ? done.get(0) : "", open, cleanedThrough, oldMerging);
+    return new Cursor(done, done.size() < all.size() ? done.get(0) : "", open, cleanedThrough, timeline.lastRestore(), oldMerging);
   }
 
   boolean has(String time) {
@@ -36,7 +37,8 @@ record Cursor(List<String> done, String settled, Set<String> open, String cleane
     if (done.isEmpty()) {
       return timeline.completedWrites().isEmpty();
     }
-    return timeline.isCompleted(Iterables.getLast(done))
+    return timeline.lastRestore().compareTo(lastRestore) <= 0
+        && timeline.isCompleted(Iterables.getLast(done))
         && !timeline.mayHaveGapAfter(Iterables.getLast(done))
         && done.stream().allMatch(time -> timeline.isCompleted(time) || timeline.isArchived(time))
         && open.stream().noneMatch(timeline::isArchived);

@@ -12,6 +12,8 @@ import java.util.TreeSet;
  * The active timeline, from one listing. Each map is by requested time.
  *
  * @param writes the instants that add or replace files, completed or not
+ * @param undoings the times of rollbacks and restores
+ * @param lastRestore empty if there is none
  * @param start the writes before this time have been archived, and count as completed
  */
 record Timeline(
@@ -19,7 +21,8 @@ record Timeline(
     NavigableMap<String, HudiInstant> cleans,
     Set<String> savepoints,
     Set<String> undoings,
-    boolean restoring,
+    String lastRestore,
+ boolean restoring,
     String start) {
   static Timeline of(List<FileInfo> listing) {
     NavigableMap<String, HudiInstant> writes = new TreeMap<>();
@@ -47,7 +50,7 @@ record Timeline(
     // Archival may go on past a savepoint, and leave it behind on its own.
     String start = completed.stream().filter(time -> !savepoints.contains(time)).findFirst().orElse(Iterables.getFirst(completed, ""));
     boolean restoring = !restores.isEmpty() && !restores.lastEntry().getValue().completed();
-    return new Timeline(writes, cleans, savepoints, undoings, restoring, start);
+    return new Timeline(writes, cleans, savepoints, undoings, Iterables.getLast(restores.keySet(), ""), restoring, start);
   }
 
   List<HudiInstant> completedWrites() {

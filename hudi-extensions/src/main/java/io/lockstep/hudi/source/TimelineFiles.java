@@ -1,5 +1,9 @@
 package io.lockstep.hudi.source;
 
+import com.google.common.collect.Maps;
+import java.util.HashMap;
+import java.util.Objects;
+import java.util.function.Function;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
@@ -72,7 +76,14 @@ final class TimelineFiles {
       if (first != DataFileConstants.MAGIC[0]) {
         return Commit.of(Json.MAPPER.readValue(in, Commit.Stored.class));
       }
-      return Commit.of(Json.MAPPER.treeToValue(readAvro(in, COMMIT_FIELDS), Commit.Stored.class));
+      GenericRecord commit = readAvro(in, COMMIT_FIELDS);
+      return Commit.of(
+          new Commit.Stored(
+              map(commit, "partitionToWriteStats", stats -> list(stats, TimelineFiles::writeStat)),
+              map(commit, "partitionToReplaceFileIds", ids -> list(ids, Object::toString)),
+              map(commit, "extraMetadata", Object::toString),
+              Objects.toString(field(commit, "operationType"), null),
+              Objects.equals(field(commit, "compacted"), true)));
     }
   }
 
@@ -82,28 +93,33 @@ final class TimelineFiles {
     List<DataFile> deleted = new ArrayList<>();
     if (bytes.length > 0) {
       // The result and both kinds of plan map each partition to some nesting of paths.
-      for (JsonNode byPartition : readAvro(new ByteArrayInputStream(bytes), CLEAN_FIELDS)) {
-        byPartition.forEachEntry((partition, paths) -> collect(DataFile.normalize(partition), paths, deleted));
+      GenericRecord record = readAvro(new ByteArrayInputStream(bytes), CLEAN_FIELDS);
+      for (String name : AvroSchemas.names(record.getSchema())) {
+        map(record, name, paths -> paths).forEach((partition, paths) -> collect(DataFile.normalize(partition), paths, deleted));
       }
     }
     return deleted;
   }
 
-  private static void collect(String partition, JsonNode paths, List<DataFile> deleted) {
-    paths.forEach(child -> collect(partition, child, deleted));
-    String path = paths.isTextual() ? paths.asText() : "";
-    DataFile file = new DataFile(partition, path.substring(path.lastIndexOf('/') + 1), -1);
-    if (file.holdsRows()) {
-      deleted.add(file);
+  private static void collect(String partition, @Nullable Object paths, List<DataFile> deleted) {
+    if (paths instanceof GenericRecord record) {
+      record.getSchema().getFields().forEach(field -> collect(partition, record.get(field.pos()), deleted));
+    } else if (paths instanceof List<?> list) {
+      list.forEach(item -> collect(partition, item, deleted));
+    } else if (paths != null) {
+      DataFile file = new DataFile(partition, DataFile.at(paths.toString(), -1).name(), -1);
+      if (file.holdsRows()) {
+        deleted.add(file);
+      }
     }
   }
 
   /** The file's one record, with only the named fields of it and of the records inside it. */
-  private static JsonNode readAvro(InputStream in, Set<String> fields) throws IOException {
+  private static GenericRecord readAvro(InputStream in, Set<String> fields) throws IOException {
     GenericDatumReader<GenericRecord> reader = new GenericDatumReader<>(null, null, DATA);
     try (DataFileStream<GenericRecord> file = new DataFileStream<>(in, reader)) {
       reader.setExpected(narrowed(file.getSchema(), fields));
-      return toJson(file.hasNext() ? file.next() : Map.of());
+      return file.next();
     }
   }
 
@@ -123,17 +139,24 @@ final class TimelineFiles {
     };
   }
 
-  private static JsonNode toJson(@Nullable Object value) {
-    ObjectNode object = Json.object();
-    if (value instanceof GenericRecord record) {
-      record.getSchema().getFields().forEach(field -> object.set(field.name(), toJson(record.get(field.pos()))));
-    } else if (value instanceof Map<?, ?> map) {
-      map.forEach((key, item) -> object.set(key.toString(), toJson(item)));
-    } else if (value instanceof List<?> list) {
-      return object.arrayNode().addAll(Lists.transform(list, TimelineFiles::toJson));
-    } else {
-      return value == null ? object.nullNode() : object.textNode(value.toString());
+  private static Commit.WriteStat writeStat(Object record) {
+    GenericRecord stat = (GenericRecord) record;
+    return new Commit.WriteStat(Objects.toString(field(stat, "path"), null), field(stat, "fileSizeInBytes") instanceof Long size ? size : 0);
+  }
+
+  private static @Nullable Object field(GenericRecord record, String name) {
+    return record.hasField(name) ? record.get(name) : null;
+  }
+
+  private static <V> Map<String, V> map(GenericRecord record, String name, Function<Object, V> convert) {
+    Map<String, V> converted = new HashMap<>();
+    if (field(record, name) instanceof Map<?, ?> map) {
+      Maps.filterValues(map, Objects::nonNull).forEach((key, value) -> converted.put(key.toString(), convert.apply(value)));
     }
-    return object;
+    return converted;
+  }
+
+  private static <V> List<V> list(Object items, Function<Object, V> convert) {
+    return ((List<?>) items).stream().map(convert).toList();
   }
 }
