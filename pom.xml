@@ -71,6 +71,11 @@
         <artifactId>snappy-java</artifactId>
         <version>1.1.10.7</version>
       </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.50.3.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

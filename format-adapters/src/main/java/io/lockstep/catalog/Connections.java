@@ -46,6 +46,11 @@ final class Connections {
     OPEN.invalidate(key(config, hadoop));
   }
 
+  /** Whether the writer's class path has a class. It is not loaded. */
+  static boolean hasClass(String name) {
+    return Connections.class.getClassLoader().getResource(name.replace('.', '/') + ".class") != null;
+  }
+
   private static List<Object> key(CatalogConfig config, Configuration hadoop) {
     return List.of(
         config.name(), config.connectionOptions(), hadoop.get("hive.metastore.uris", ""));
@@ -67,12 +72,9 @@ final class Connections {
 
   /** Checked here because {@link HiveClient} does not even load without it. */
   private static void requireHiveClient() {
-    try {
-      Class.forName(HIVE_CLIENT, false, Connections.class.getClassLoader());
-    } catch (ClassNotFoundException | NoClassDefFoundError e) {
+    if (!hasClass(HIVE_CLIENT)) {
       throw new LockstepException(
-          "the Hive Metastore client is not on the class path. Add org.apache.hive:hive-metastore:2.3.9 with its dependencies, or use a Spark build with Hive support.",
-          e);
+          "the Hive Metastore client is not on the class path. Add org.apache.hive:hive-metastore:2.3.9 with its dependencies, or use a Spark build with Hive support.");
     }
   }
 

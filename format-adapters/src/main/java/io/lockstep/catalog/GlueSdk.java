@@ -60,7 +60,7 @@ final class GlueSdk implements AutoCloseable {
 
   static GlueSdk ofWriter(CatalogConfig config) {
     for (String root : List.of(V2, V1, HUDI_V2)) {
-      if (GlueSdk.class.getClassLoader().getResource(api(root).replace('.', '/') + ".class") != null) {
+      if (Connections.hasClass(api(root))) {
         return new GlueSdk(root, config);
       }
     }

@@ -72,11 +72,16 @@ final class IcebergClient implements CatalogClient {
 
   static CatalogClient custom(CatalogConfig config, Configuration hadoop) {
     String className = config.require("catalog-impl");
+    if (!Connections.hasClass(className)) {
+      throw new LockstepException(
+          "the class %s is not on the class path. Add the jar that holds it.".formatted(className));
+    }
     Map<String, String> options = config.clientOptions();
     options.put(CatalogProperties.FILE_IO_IMPL, KeepingFileIO.class.getName());
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
-    thread.setContextClassLoader(new CatalogClassLoader(className, IcebergClient.class.getClassLoader()));
+    // Iceberg loads classes by name from this loader, and the writer's has another Iceberg or none.
+    thread.setContextClassLoader(IcebergClient.class.getClassLoader());
     try {
       Catalog catalog = CatalogUtil.loadCatalog(className, config.icebergName(), options, hadoop);
       if (catalog instanceof HadoopCatalog) {

@@ -28,7 +28,7 @@ final class IcebergHead {
   Snapshots snapshots = new Snapshots(TableDocument.empty(), new TreeMap<>());
   @Nullable ViewState state;
 
-  /** Whether its manifests are gone, as after an engine's DROP TABLE, which spares older versions. */
+  /** Whether its manifests are gone, as after a catalog's purge, which spares older versions. */
   boolean purged;
 
   /** Null until needed. */

@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,16 +45,6 @@ class IsolationTest {
   void namesTheMissingGlueArtifact() {
     assertThatThrownBy(() -> sync("glue", Map.of("endpoint", "http://127.0.0.1")))
         .hasMessageContaining("Add software.amazon.awssdk:glue");
-  }
-
-  @Test
-  void linksTheWritersCatalogClassWithThePrivateIceberg() throws Exception {
-    try (SqliteCatalog catalog = new SqliteCatalog(folder, new JdbcCatalog(), "V0")) {
-      Map<String, String> options = new HashMap<>(catalog.address());
-      options.put("catalog-impl", LakeCatalog.class.getName());
-      sync("lake", options);
-      assertThat(catalog.metadataFile(new TableName("sales", "orders_iceberg"))).endsWith("/v1.metadata.json");
-    }
   }
 
   private Object sync(String catalog, Map<String, String> options) throws Exception {
@@ -95,7 +84,7 @@ class IsolationTest {
       if (file == null) {
         throw new ClassNotFoundException(name);
       }
-      if (!name.matches("(io.lockstep|org.apache.iceberg).*") || name.endsWith("LakeCatalog")) {
+      if (!name.matches("(io.lockstep|org.apache.iceberg).*")) {
         return super.loadClass(name, resolve);
       }
       try {

@@ -117,9 +117,8 @@ class CatalogSyncTest {
     assertEntriesFollow();
   }
 
-  /** As Trino's DROP TABLE does: a purge, and then the removal of the table's location. */
   @Test
-  void theViewComesBackAfterAnEngineDropsIt() throws IOException {
+  void theViewComesBackAfterAPurgeThatAlsoRemovesItsLocation() throws IOException {
     for (String dropped : ENTRIES) {
       table.upsert(0);
       assertEntriesFollow();

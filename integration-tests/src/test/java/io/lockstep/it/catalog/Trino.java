@@ -1,0 +1,136 @@
+package io.lockstep.it.catalog;
+
+import io.lockstep.testing.Minio;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** A Trino server with the catalogs {@code iceberg} and {@code delta}, over a metastore and MinIO. */
+final class Trino implements AutoCloseable {
+  static final String VARIABLE = "LOCKSTEP_TRINO";
+
+  private static final int START_SECONDS = 600;
+
+  private final Path log;
+  private final int port;
+  private final Process process;
+
+  /** Launches the server, which the first query waits for. */
+  Trino(Path home, Metastore metastore, Minio minio) throws IOException {
+    Path installed = Path.of(System.getenv(VARIABLE)).toAbsolutePath();
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+    Path plugins = Files.createDirectories(home.resolve("plugin"));
+    for (String plugin : List.of("iceberg", "delta-lake")) {
+      Files.createSymbolicLink(plugins.resolve(plugin), installed.resolve("plugin").resolve(plugin));
+    }
+    Path catalogs = Files.createDirectories(home.resolve("etc/catalog"));
+    Files.writeString(
+        home.resolve("etc/config.properties"),
+        """
+        node.environment=test
+        node.bind-ip=127.0.0.1
+        node.internal-address=127.0.0.1
+        http-server.http.port=%d
+        http-server.log.enabled=false
+        discovery.uri=http://127.0.0.1:%d
+        web-ui.enabled=false
+        plugin.dir=%s
+        """
+            .formatted(port, port, plugins));
+    String stores =
+        """
+        hive.metastore.uri=%s
+        hive.s3.endpoint=%s
+        hive.s3.region=us-east-1
+        hive.s3.path-style-access=true
+        hive.s3.aws-access-key=%s
+        hive.s3.aws-secret-key=%s
+        """
+            .formatted(metastore.uri(), minio.endpoint(), Minio.ACCESS_KEY, Minio.SECRET_KEY);
+    // Without the minimum ages, maintenance may delete the files that a test has just written.
+    Files.writeString(
+        catalogs.resolve("iceberg.properties"),
+        stores
+            + """
+            connector.name=iceberg
+            iceberg.expire_snapshots.min-retention=0s
+            iceberg.remove_orphan_files.min-retention=0s
+            """);
+    Files.writeString(
+        catalogs.resolve("delta.properties"),
+        stores
+            + """
+            connector.name=delta_lake
+            delta.vacuum.min-retention=0s
+            delta.enable-non-concurrent-writes=true
+            """);
+    log = home.resolve("server.log");
+    process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx1500m",
+                "-XX:+UseG1GC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:ReservedCodeCacheSize=256m",
+                "-Djdk.attach.allowAttachSelf=true",
+                "-Dconfig=etc/config.properties",
+                "-cp",
+                installed.resolve("lib") + "/*",
+                "io.trino.server.TrinoServer")
+            .directory(home.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+  }
+
+  /** Runs a statement, and returns the rows that it gives. */
+  List<List<Object>> run(String sql) throws Exception {
+    awaitStart();
+    List<List<Object>> rows = new ArrayList<>();
+    try (Connection connection = DriverManager.getConnection("jdbc:trino://127.0.0.1:" + port, "test", null);
+        Statement statement = connection.createStatement()) {
+      if (statement.execute(sql)) {
+        ResultSet result = statement.getResultSet();
+        while (result.next()) {
+          rows.add(values(result));
+        }
+      }
+    }
+    return rows;
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  private static List<Object> values(ResultSet row) throws SQLException {
+    List<Object> values = new ArrayList<>();
+    for (int column = 1; column <= row.getMetaData().getColumnCount(); column++) {
+      boolean isTime = row.getMetaData().getColumnTypeName(column).startsWith("timestamp");
+      values.add(isTime ? row.getTimestamp(column) : row.getObject(column));
+    }
+    return values;
+  }
+
+  private void awaitStart() throws IOException, InterruptedException {
+    for (int second = 0; !Files.readString(log).contains("SERVER STARTED"); second++) {
+      if (second == START_SECONDS || process.waitFor(1, TimeUnit.SECONDS)) {
+        throw new IOException("Trino did not start:\n" + Files.readString(log));
+      }
+    }
+  }
+}

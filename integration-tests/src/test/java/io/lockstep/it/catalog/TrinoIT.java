@@ -1,0 +1,169 @@
+package io.lockstep.it.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lockstep.it.HudiTable;
+import io.lockstep.it.Spark;
+import io.lockstep.testing.Minio;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A Hudi writer commits to MinIO, and Trino finds both views through the metastore. */
+@EnabledIfSystemProperty(named = "lockstep.trino", matches = "true")
+@EnabledIfEnvironmentVariable(named = Trino.VARIABLE, matches = ".+")
+class TrinoIT {
+  /** Expressions that mean the same in Spark and in Trino. */
+  private static final String COLUMNS =
+      "id, city, note, price, day, seen, array_join(tags, ','), address.zip, element_at(counts, 'a')";
+
+  private static final String FILTER = "city = 'New York' AND id > 2 AND seen > TIMESTAMP '2026-01-01 00:00:03 UTC'";
+
+  private static Minio minio;
+  private static Metastore metastore;
+  private static Trino trino;
+
+  @BeforeAll
+  static void start(@TempDir Path home) throws Exception {
+    minio = Minio.shared();
+    metastore = Metastore.shared();
+    trino = new Trino(home, metastore, minio);
+    minio.hadoopSettings().forEach(metastore.conf()::set);
+    minio.hadoopSettings().forEach(hadoop()::set);
+  }
+
+  @AfterAll
+  static void stop() {
+    if (trino != null) {
+      trino.close();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"COPY_ON_WRITE", "MERGE_ON_READ"})
+  void returnsHudisRowsAfterEachCommitWithNoRefresh(String type) throws Exception {
+    HudiTable table = table(type).option("hoodie.datasource.write.table.type", type);
+    assertSameRows(table.upsert(rows(0, 9, 1)), COLUMNS);
+    assertSameRows(table.upsert(rows(6, 12, 2)), COLUMNS);
+    assertSameRows(table.write("delete", rows(0, 2, 3)), COLUMNS);
+
+    table.option("hoodie.compact.inline", type.equals("MERGE_ON_READ"));
+    table.option("hoodie.compact.inline.max.delta.commits", 1);
+    table.upsert("SELECT *, IF(id < 0, NULL, id * 2) AS added FROM (" + rows(4, 5, 4) + ")");
+    assertSameRows(table, COLUMNS + ", added");
+  }
+
+  @Test
+  void readsADeltaLogThroughItsCheckpoint() throws Exception {
+    HudiTable table = table("long_log").mergeOnRead().upsert(rows(0, 9, 1));
+    for (int commit = 2; commit < 13; commit++) {
+      table.upsert(rows(commit % 9, commit % 9 + 1, commit));
+    }
+    assertThat(files(table)).anyMatch(file -> file.contains("/_delta_log/") && file.contains(".checkpoint."));
+    assertSameRows(table, COLUMNS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"COPY_ON_WRITE", "MERGE_ON_READ"})
+  void maintenanceAndDropDeleteNoHudiFile(String type) throws Exception {
+    // After two commits Hudi keeps files that neither view's newest version refers to.
+    HudiTable table = table("kept_" + type).option("hoodie.datasource.write.table.type", type);
+    table.upsert(rows(0, 9, 1)).upsert(rows(3, 12, 2));
+    List<String> hudiFiles =
+        files(table).stream()
+            .filter(file -> !file.matches(".*/(metadata|_delta_log|lockstepdv|\\.lockstep)/.*"))
+            .toList();
+    assertThat(hudiFiles).hasSizeGreaterThan(6);
+
+    assertThatThrownBy(
+            () -> trino.run("CALL delta.system.vacuum('lake', '%s_delta', '0s')".formatted(name(table))))
+        .hasMessageContaining("writer");
+    String procedure = "ALTER TABLE " + entry(table, "iceberg") + " EXECUTE %s(retention_threshold => '0s')";
+    assertThatThrownBy(() -> trino.run(procedure.formatted("expire_snapshots"))).hasMessageContaining("GC is disabled");
+    trino.run(procedure.formatted("remove_orphan_files"));
+    assertThat(files(table)).as("after maintenance").containsAll(hudiFiles);
+    assertSameRows(table, COLUMNS);
+    assertSameRows(table.upsert(rows(1, 2, 3)), COLUMNS);
+
+    trino.run("DROP TABLE " + entry(table, "delta"));
+    assertThatThrownBy(() -> trino.run("DROP TABLE " + entry(table, "iceberg"))).hasMessageContaining("cannot be dropped");
+    trino.run("CALL iceberg.system.unregister_table('lake', '%s_iceberg')".formatted(name(table)));
+    assertThat(files(table)).as("after DROP TABLE").containsAll(hudiFiles);
+    assertSameRows(table.upsert(rows(2, 3, 4)), COLUMNS);
+  }
+
+  private static HudiTable table(String name) {
+    return metastore.register(HudiTable.at(minio.newFolder()), "lake", name).partitionedBy("city").orderedBy("ts");
+  }
+
+  private static String rows(int from, int to, int version) {
+    return """
+        SELECT id, %d AS ts, element_at(array('Oslo', 'New York', 'Zürich'), int(id %% 3) + 1) AS city,
+          IF(id = 7, NULL, 'v%d') AS note, CAST(id / 4 AS decimal(9, 2)) AS price,
+          date_add(DATE '2026-01-01', int(id)) AS day, timestamp_seconds(1767225600 + id) AS seen,
+          array('x', string(id)) AS tags, named_struct('zip', int(id)) AS address, map('a', id) AS counts
+        FROM range(%d, %d)
+        """
+        .formatted(version, version, from, to);
+  }
+
+  private static void assertSameRows(HudiTable table, String columns) throws Exception {
+    table.hudi().createOrReplaceTempView("hudi_rows");
+    for (String filter : List.of("true", FILTER)) {
+      String query = "SELECT " + columns + " FROM %s WHERE " + filter;
+      List<List<Object>> expected =
+          Spark.writer().sql(query.formatted("hudi_rows")).collectAsList().stream().map(TrinoIT::values).toList();
+      for (String format : List.of("iceberg", "delta")) {
+        assertThat(trino.run(query.formatted(entry(table, format))))
+            .as("%s where %s", format, filter)
+            .isNotEmpty()
+            .containsExactlyInAnyOrderElementsOf(expected);
+      }
+    }
+  }
+
+  private static List<Object> values(Row row) {
+    return Arrays.asList(IntStream.range(0, row.size()).mapToObj(row::get).toArray());
+  }
+
+  private static String name(HudiTable table) {
+    return table.options().get("hoodie.table.name").toLowerCase(Locale.ROOT);
+  }
+
+  private static String entry(HudiTable table, String format) {
+    return "%s.lake.%s_%s".formatted(format, name(table), format);
+  }
+
+  /** Each file with its size and time, so that a rewritten file counts as another. */
+  private static List<String> files(HudiTable table) throws IOException {
+    org.apache.hadoop.fs.Path base = new org.apache.hadoop.fs.Path(table.basePath());
+    RemoteIterator<LocatedFileStatus> found = base.getFileSystem(hadoop()).listFiles(base, true);
+    List<String> files = new ArrayList<>();
+    while (found.hasNext()) {
+      LocatedFileStatus file = found.next();
+      files.add(file.getPath() + " " + file.getLen() + " " + file.getModificationTime());
+    }
+    return files;
+  }
+
+  private static Configuration hadoop() {
+    return Spark.writer().sparkContext().hadoopConfiguration();
+  }
+}
