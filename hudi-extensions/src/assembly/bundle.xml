@@ -61,7 +61,7 @@
           <exclude>**/module-info.class</exclude>
           <exclude>META-INF/MANIFEST.MF</exclude>
           <exclude>META-INF/DEPENDENCIES</exclude>
-          <exclude>META-INF/maven/**</exclude>
+          <exclude>META-INF/maven/**/pom.xml</exclude>
           <exclude>META-INF/versions/**</exclude>
         </excludes>
       </unpackOptions>

@@ -3,7 +3,6 @@ package io.lockstep.hudi.host;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
@@ -11,6 +10,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Properties;
 import java.util.regex.Pattern;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class PrivateClassLoader extends URLClassLoader {
   private static final String FOLDER = "META-INF/lockstep/private/";
   private static final String MARKER = "io/lockstep/core/LockstepException.class";
+  private static final String AVRO_PROPERTIES =
+      "META-INF/maven/org.apache.avro/avro/pom.properties";
   private static final String SERVICES = "META-INF/services/";
   private static final Pattern ALWAYS_SHARED =
       Pattern.compile(
@@ -54,8 +56,10 @@ final class PrivateClassLoader extends URLClassLoader {
     String address = marker.toString();
     try {
       URL folder = new URL(address.substring(0, address.length() - MARKER.length()));
-      return new PrivateClassLoader(folder, hostClass.getClassLoader());
-    } catch (MalformedURLException e) {
+      PrivateClassLoader loader = new PrivateClassLoader(folder, hostClass.getClassLoader());
+      loader.defineAvroPackage(new URL(folder, AVRO_PROPERTIES));
+      return loader;
+    } catch (IOException e) {
       throw new IllegalStateException("Cannot start Lockstep from " + address, e);
     }
   }
@@ -95,6 +99,16 @@ final class PrivateClassLoader extends URLClassLoader {
       found.addAll(Collections.list(getParent().getResources(name)));
     }
     return Collections.enumeration(found);
+  }
+
+  /** Hudi asks Avro's package for its version, which an unpacked jar has no manifest to give. */
+  private void defineAvroPackage(URL mavenProperties) throws IOException {
+    Properties avro = new Properties();
+    try (InputStream in = mavenProperties.openStream()) {
+      avro.load(in);
+    }
+    String version = avro.getProperty("version");
+    definePackage("org.apache.avro", null, null, null, null, version, null, null);
   }
 
   private boolean isPrivate(String className) {
