@@ -66,6 +66,10 @@ public final class Probe {
     delay = newDelay;
   }
 
+  public boolean isDelaying() {
+    return !delay.isZero();
+  }
+
   /** Sets the counts to zero. */
   public synchronized void reset() {
     requests.clear();
@@ -123,7 +127,7 @@ public final class Probe {
 
   private void pause() throws InterruptedIOException {
     try {
-      if (!delay.isZero()) {
+      if (isDelaying()) {
         Thread.sleep(delay.toMillis());
       }
     } catch (InterruptedException e) {

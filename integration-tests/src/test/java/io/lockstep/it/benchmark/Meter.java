@@ -46,8 +46,8 @@ final class Meter {
     long start = System.nanoTime();
     work.run();
     double millis = (System.nanoTime() - start) / 1e6;
-    return new Sample(
-        millis, probe.count(), probe.roundTrips(), probe.bytesWritten(), peakHeap.get());
+    int roundTrips = probe.isDelaying() ? probe.roundTrips() : 0;
+    return new Sample(millis, probe.count(), roundTrips, probe.bytesWritten(), peakHeap.get());
   }
 
   private void collected(Notification event) {
