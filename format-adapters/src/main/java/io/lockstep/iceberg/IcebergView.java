@@ -1,5 +1,7 @@
 package io.lockstep.iceberg;
 
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
@@ -108,7 +110,14 @@ final class IcebergView implements View {
               .formatted(wanted, Setting.ICEBERG_VERSION.key(), folder.path()));
     }
     boolean sameNames = settings.get(Setting.LOWERCASE_COLUMNS).equals(state.rememberedSettings().get(Setting.LOWERCASE_COLUMNS));
-    return isHere() && wanted <= head.document().formatVersion() && (sameNames || model.partitions().isEmpty());
+    return isHere() && wanted <= head.document().formatVersion() && (sameNames || model.partitions().isEmpty()) && !widens(state.model().columns(), model.columns());
+  }
+
+  /** PyIceberg cannot decode the four-byte bounds of a column that is now a long. */
+  private static boolean widens(Columns before, Columns after) {
+    return before.era() != after.era()
+        && TypeUtil.indexById(before.schema().asStruct()).values().stream()
+            .anyMatch(old -> old.type().equals(Types.IntegerType.get()) && Types.LongType.get().equals(after.schema().findType(old.fieldId())));
   }
 
   @Override
