@@ -20,6 +20,7 @@
     <module>format-adapters</module>
     <module>hudi-hooks</module>
     <module>hudi-extensions</module>
+    <module>cli</module>
     <module>integration-tests</module>
   </modules>
 

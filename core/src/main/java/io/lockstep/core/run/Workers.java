@@ -27,9 +27,13 @@ public record Workers(Environment environment, Executors executors, UseExecutors
     if (isRemote(jobs, inputBytes >= MANY_BYTES)) {
       return send(jobs, 1);
     }
+    return environment.tasks().map(jobs, heavyAtOnce(), job -> job.run(environment));
+  }
+
+  /** How many jobs that read rows this process can run at once. */
+  public static int heavyAtOnce() {
     Runtime jvm = Runtime.getRuntime();
-    long atOnce = Math.min(2L * jvm.availableProcessors(), jvm.maxMemory() / HEAP_PER_HEAVY_JOB);
-    return environment.tasks().map(jobs, (int) Math.max(1, atOnce), job -> job.run(environment));
+    return (int) Math.max(1, Math.min(2L * jvm.availableProcessors(), jvm.maxMemory() / HEAP_PER_HEAVY_JOB));
   }
 
   private boolean isRemote(List<?> jobs, boolean worthIt) {

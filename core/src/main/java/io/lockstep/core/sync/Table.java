@@ -33,7 +33,8 @@ public record Table(
     return new ViewContext(environment, source.basePath(), root, folder);
   }
 
-  String ownFolder() {
+  /** The folder of stand-ins, manifests and markers. */
+  public String ownFolder() {
     return root + "/" + (root.equals(source.basePath()) ? source.privateFolder() : ".lockstep");
   }
 

@@ -70,7 +70,9 @@ public final class BundledEngine implements Engine {
       int hudiMajor,
       Executors executors) {
     Map<String, String> withHost = new HashMap<>(properties);
-    withHost.put(HudiTables.HOST_VERSION, Integer.toString(hudiMajor));
+    if (hudiMajor != NO_WRITER) {
+      withHost.put(HudiTables.HOST_VERSION, Integer.toString(hudiMajor));
+    }
     return HudiTables.open(basePath, withHost, hadoop, executors);
   }
 

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * package may cross, since each side has its own copy of the other libraries.
  */
 public interface Engine {
+  /** The {@code hudiMajor} of a process that is not a Hudi writer. */
+  int NO_WRITER = -1;
+
   /**
    * Lets a writer start, or throws for a bad setting or a released table.
    *
