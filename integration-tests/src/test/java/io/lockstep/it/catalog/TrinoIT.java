@@ -32,9 +32,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TrinoIT {
   /** Expressions that mean the same in Spark and in Trino. */
   private static final String COLUMNS =
-      "id, city, note, price, day, seen, array_join(tags, ','), address.zip, element_at(counts, 'a')";
+      "id, note, price, day, seen, array_join(tags, ','), address.zip, element_at(counts, 'a')";
 
   private static final String FILTER = "city = 'New York' AND id > 2 AND seen > TIMESTAMP '2026-01-01 00:00:03 UTC'";
+
+  private static final String PARTITION_FIELD = "hoodie.datasource.write.partitionpath.field";
 
   private static Minio minio;
   private static Metastore metastore;
@@ -72,7 +74,7 @@ class TrinoIT {
 
   @Test
   void readsADeltaLogThroughItsCheckpoint() throws Exception {
-    HudiTable table = table("long_log").mergeOnRead().upsert(rows(0, 9, 1));
+    HudiTable table = table("long_log").without(PARTITION_FIELD).mergeOnRead().upsert(rows(0, 9, 1));
     for (int commit = 2; commit < 13; commit++) {
       table.upsert(rows(commit % 9, commit % 9 + 1, commit));
     }
@@ -126,11 +128,15 @@ class TrinoIT {
 
   private static void assertSameRows(HudiTable table, String columns) throws Exception {
     table.hudi().createOrReplaceTempView("hudi_rows");
-    for (String filter : List.of("true", FILTER)) {
-      String query = "SELECT " + columns + " FROM %s WHERE " + filter;
-      List<List<Object>> expected =
-          Spark.writer().sql(query.formatted("hudi_rows")).collectAsList().stream().map(TrinoIT::values).toList();
-      for (String format : List.of("iceberg", "delta")) {
+    // Trino 434 fails to select a partition column from a Delta file with a deletion vector, whoever
+    // wrote it (trinodb/trino#21737). There the filter alone checks that column.
+    boolean hitsTrinoBug = table.options().containsKey(PARTITION_FIELD) && table.options().containsValue("MERGE_ON_READ");
+    for (String format : List.of("iceberg", "delta")) {
+      String selected = hitsTrinoBug && format.equals("delta") ? columns : columns + ", city";
+      for (String filter : List.of("true", FILTER)) {
+        String query = "SELECT " + selected + " FROM %s WHERE " + filter;
+        List<List<Object>> expected =
+            Spark.writer().sql(query.formatted("hudi_rows")).collectAsList().stream().map(TrinoIT::values).toList();
         assertThat(trino.run(query.formatted(entry(table, format))))
             .as("%s where %s", format, filter)
             .isNotEmpty()
