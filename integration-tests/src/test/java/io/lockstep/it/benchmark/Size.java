@@ -17,7 +17,8 @@ enum Size {
   DELAY_MS(0, "milliseconds added to each storage request"),
   HEAP_MB(4096, "heap of the measured process"),
   ROWS(1_000_000, "rows in a table that Spark writes"),
-  UPDATE_PERCENT(100, "share of those rows in each upsert");
+  PARTITIONS(100, "partitions of that table"),
+  UPDATE_PERCENT(100, "share of its rows in each upsert");
 
   final int usual;
   final String meaning;

@@ -15,12 +15,10 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /**
- * Real Spark upserts into 100 partitions, with Hudi's default metadata table. Each is timed without
+ * Real Spark upserts on every core, with Hudi's default metadata table. Each is timed without
  * the plugin and followed by a timed sync; then the table is scanned through Hudi and both views.
  */
 final class SparkWorkload {
-  private static final int PARTITIONS = 100;
-
   private final Trial trial;
   private final Probe probe = Probe.create();
   private final Meter meter = new Meter(probe);
@@ -33,7 +31,6 @@ final class SparkWorkload {
             .withoutPlugin()
             .without("hoodie.metadata.enable")
             .option("hoodie.table.name", SyntheticTable.NAME)
-            .option("hoodie.upsert.shuffle.parallelism", 2)
             .partitionedBy(SyntheticTable.PARTITION_COLUMN)
             .orderedBy("version");
     if (trial.kind() == Kind.MERGE_ON_READ) {
@@ -88,7 +85,7 @@ final class SparkWorkload {
         FROM range(0, %d, 1, %d) WHERE pmod(hash(id, %2$d), 100) < %d
         """
         .formatted(
-            PARTITIONS,
+            trial.size(Size.PARTITIONS),
             version,
             trial.size(Size.ROWS),
             Spark.writer().sparkContext().defaultParallelism(),

@@ -50,6 +50,8 @@ record Trial(
         List.of(
             "-XX:TieredStopAtLevel=4",
             "-XX:+ExitOnOutOfMemoryError",
+            "-Dspark.master=local[*]",
+            "-Dspark.default.parallelism=" + Runtime.getRuntime().availableProcessors(),
             "-Xmx" + size(Size.HEAP_MB) + "m",
             "-Dlockstep.root=" + Project.file("")));
     command.addAll(jvmOptions);
