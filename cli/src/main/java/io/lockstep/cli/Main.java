@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lockstep.cli.spark.SparkSyncCommand;
 import io.lockstep.cli.spark.StreamerCommand;
 import io.lockstep.core.config.ConfigException;
+import io.lockstep.core.config.Spelling;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -90,7 +92,14 @@ public final class Main {
   }
 
   private static ConfigException misuse(ParameterException e) {
-    List<String> guesses = e instanceof CommandLine.UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
+    List<String> guesses = List.of();
+    if (e instanceof CommandLine.UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
+      Set<String> commands = e.getCommandLine().getSubcommands().keySet();
+      if (!commands.isEmpty() && !unmatched.isUnknownOption()) {
+        return Spelling.unknown("command", unmatched.getUnmatched().get(0), commands);
+      }
+      guesses = unmatched.getSuggestions();
+    }
     return new ConfigException(
         "%s.%s See '%s --help'."
             .formatted(e.getMessage(), guesses.isEmpty() ? "" : " Did you mean " + String.join(" or ", guesses) + "?", e.getCommandLine().getCommandSpec().qualifiedName()));

@@ -62,7 +62,7 @@ class ArchiveIT {
   void helpsAndCompletes() throws Exception {
     run("--help").exits(0, "Exit codes");
     run("--version").exits(0, "Lockstep 0.");
-    run("snyc").exits(2, "sync");
+    run("snyc").exits(2, "Did you mean 'sync'?");
     assertThat(run("sync", "--verbose", "nothing").err()).contains("\tat io.lockstep");
     Path script = Files.writeString(folder.resolve("completion"), run("completion").exits(0, "--dry-run").out());
     assertThat(new ProcessBuilder("bash", "-c", "source \"$0\" && complete -p lockstep", script.toString()).start().waitFor()).isZero();

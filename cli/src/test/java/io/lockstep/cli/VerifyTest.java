@@ -80,7 +80,7 @@ class VerifyTest {
           1 | ("add":.*"size":)              | $11                 | bytes, and the view says
           1 | (numRecords\\\\":)             | $19                 | rows, and the view says
           1 | (minValues.*?"c3\\\\":)        | $19                 | wrong statistics for `c3`
-          0 | ("metaData":.*?c3\\\\.*?)long  | $1double            | Column `c3` is double
+          0 | ("metaData":.*?c4\\\\.*?)long  | $1double            | Column `c4` is double
           0 | ("partitionColumns":.)"part"   | $1                  | and should be by [identity(part)]
           1 | \\{"add":                      | {"add"              | cannot be read
           """)
