@@ -17,6 +17,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -80,6 +81,33 @@ class TrinoIT {
     }
     assertThat(files(table)).anyMatch(file -> file.contains("/_delta_log/") && file.contains(".checkpoint."));
     assertSameRows(table, COLUMNS);
+  }
+
+  @Test
+  void readsCapitalsAndAwkwardPartitionValues() throws Exception {
+    String more =
+        "SELECT *, named_struct('Part', id) AS Wrap, element_at(array('a+b', '50%%', 'x=y', 'a#b?', 'a:b'), int(id %% 5) + 1) AS Shop FROM (%s)";
+    HudiTable table =
+        table("awkward")
+            .partitionedBy("day,Shop")
+            .option("hoodie.datasource.write.hive_style_partitioning", true)
+            .option("hoodie.datasource.write.partitionpath.urlencode", true)
+            .option("hoodie.lockstep.columns.hide.meta", true);
+    assertSameRows(table.upsert(more.formatted(rows(0, 6, 1))), COLUMNS + ", Shop, Wrap.Part");
+  }
+
+  @Test
+  void readsRenamedAndWidenedColumns() throws Exception {
+    HudiTable table = table("evolved").option("hoodie.schema.on.read.enable", true);
+    table.upsert("SELECT *, int(id) AS small FROM (" + rows(0, 6, 1) + ")");
+    SparkSession sql = Spark.newWriter();
+    sql.sql("SET hoodie.schema.on.read.enable=true");
+    sql.sql("SET hoodie.datasource.write.schema.allow.auto.evolution.column.drop=true");
+    sql.sql("CREATE TABLE evolved USING hudi LOCATION '" + table.basePath() + "'");
+    sql.sql("ALTER TABLE evolved RENAME COLUMN note TO remark");
+    sql.sql("ALTER TABLE evolved ALTER COLUMN small TYPE bigint");
+    sql.sql("DROP TABLE evolved");
+    assertSameRows(table.sync(), COLUMNS.replace("note", "remark") + ", small");
   }
 
   @ParameterizedTest
