@@ -41,7 +41,9 @@ public final class Benchmark {
   private void run(Scenario scenario) throws IOException, InterruptedException {
     Map<Size, Integer> sizes = merged(scenario.sizes(), options.sizes);
     List<Contender> contenders = new ArrayList<>(List.of(Contender.lockstep()));
-    contenders.addAll(options.peers);
+    if (scenario.kind() != Scenario.Kind.COMMAND_LINE) {
+      contenders.addAll(options.peers);
+    }
     if (options.stock && scenario.hasStockBaseline()) {
       contenders.add(Contender.STOCK);
     }

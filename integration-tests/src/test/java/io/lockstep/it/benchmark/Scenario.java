@@ -107,7 +107,19 @@ record Scenario(
               "many-tables",
               "500 tables in one process against one",
               Map.of(FILES, 100, TABLES, 500, SYNCS, 1_000),
-              Map.of(TABLES, 1)));
+              Map.of(TABLES, 1)),
+          new Scenario(
+              "command-line",
+              "sync, status and verify, 100,000 files against 1,000",
+              Kind.COMMAND_LINE,
+              Map.of(FILES, 100_000, SYNCS, 5),
+              Map.of(FILES, 1_000)),
+          new Scenario(
+              "command-line-tables",
+              "the same, 500 tables in one dataset file against 50",
+              Kind.COMMAND_LINE,
+              Map.of(FILES, 100, TABLES, 500, SYNCS, 2),
+              Map.of(TABLES, 50)));
 
   /** Whether the stock writers, which know nothing of Hudi, can run it. */
   boolean hasStockBaseline() {
@@ -129,6 +141,7 @@ record Scenario(
     SYNC,
     FRESH_PROCESS,
     PLANNING,
+    COMMAND_LINE,
     COPY_ON_WRITE,
     MERGE_ON_READ
   }

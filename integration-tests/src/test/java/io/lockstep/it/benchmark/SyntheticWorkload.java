@@ -8,7 +8,6 @@ import io.lockstep.it.benchmark.Result.Sample;
 import io.lockstep.testing.Probe;
 import io.lockstep.testing.SyntheticTable;
 import io.lockstep.testing.SyntheticTable.BaseFile;
-import io.lockstep.testing.TableShape;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.AbstractList;
@@ -142,11 +141,7 @@ final class SyntheticWorkload {
     private int commits;
 
     Subject(String name, int files) throws IOException {
-      TableShape shape =
-          TableShape.LARGE
-              .withColumns(trial.size(Size.COLUMNS))
-              .withFilesPerPartition(trial.size(Size.FILES_PER_PARTITION));
-      table = SyntheticTable.create(trial.file(name), shape);
+      table = SyntheticTable.create(trial.file(name), trial.shape());
       table.insert(files);
       tool = new SyncTool(trial, table.base(), hadoop);
       publisher = isStock() ? new StockWriters(table, probe) : (removed, added) -> tool.sync();

@@ -2,6 +2,7 @@ package io.lockstep.it.benchmark;
 
 import io.lockstep.it.Project;
 import io.lockstep.it.benchmark.Scenario.Kind;
+import io.lockstep.testing.TableShape;
 import java.io.File;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -32,6 +33,12 @@ record Trial(
 
   int size(Size size) {
     return sizes.getOrDefault(size, size.usual);
+  }
+
+  TableShape shape() {
+    return TableShape.LARGE
+        .withColumns(size(Size.COLUMNS))
+        .withFilesPerPartition(size(Size.FILES_PER_PARTITION));
   }
 
   Path file(String name) {
@@ -99,6 +106,7 @@ record Trial(
           case SYNC -> new SyntheticWorkload(trial).syncs();
           case FRESH_PROCESS -> new SyntheticWorkload(trial).freshProcesses();
           case PLANNING -> new SyntheticWorkload(trial).planning();
+          case COMMAND_LINE -> new CommandLineWorkload(trial).run();
           case COPY_ON_WRITE, MERGE_ON_READ -> new SparkWorkload(trial).run();
         };
     finish(arguments[0], results);
