@@ -141,6 +141,19 @@
             </exclusion>
           </exclusions>
         </dependency>
+        <dependency>
+          <groupId>io.lockstep</groupId>
+          <artifactId>lockstep-cli</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
       </dependencies>
     </profile>
     <!-- Adds TrinoIT. LOCKSTEP_TRINO names the trino-server folder, which holds lib and plugin. -->
