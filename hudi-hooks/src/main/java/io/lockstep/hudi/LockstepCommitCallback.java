@@ -27,7 +27,9 @@ public final class LockstepCommitCallback implements HoodieWriteCommitCallback {
             : (HoodieWriteCommitCallback) ReflectionUtils.loadClass(displacedClass, config);
   }
 
-  /** Becomes a writer's callback. Hudi has room for one, so this calls the one that it displaces. */
+  /**
+   * Becomes a writer's callback. Hudi has room for one, so this calls the one that it displaces.
+   */
   static void install(HoodieWriteConfig config) {
     String name = LockstepCommitCallback.class.getName();
     if (config.writeCommitCallbackOn() && !name.equals(config.getCallbackClass().trim())) {

@@ -20,4 +20,8 @@ public final class LockstepSyncTool extends HoodieSyncTool {
   public void syncHoodieTable() {
     WriterTable.ofSyncTool(props, hadoopConf).sync();
   }
+
+  /** Holds nothing: the caches and clients that a sync reuses belong to the process. */
+  @Override
+  public void close() {}
 }

@@ -18,6 +18,8 @@ public enum Host {
   HUDI_1_0("-Dhudi.version=1.0.2"),
   HUDI_1_1("-Dhudi.version=1.1.1"),
   HUDI_1_2("-Dhudi.version=1.2.0"),
+  /** Hudi 1.2.0's Java client, with no Spark. */
+  JAVA_CLIENT("-Dno.spark"),
   /** Hudi 0.14.0 with {@link #STREAMER_CLASS}. */
   STREAMER("-Dhudi.version=0.14.0", "-Pspark-3.4,streamer", "package");
 

@@ -69,6 +69,11 @@ public final class HudiTable {
     return this;
   }
 
+  public HudiTable options(Map<String, String> more) {
+    options.putAll(more);
+    return this;
+  }
+
   public HudiTable without(String key) {
     options.remove(key);
     return this;

@@ -58,7 +58,8 @@ final class Engines {
       return withContextLoader(Engine.class, bundled, loader);
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(
-          "Cannot start Lockstep: its jar is incomplete. Use lockstep-hudi-bundle.jar as built.", e);
+          "Cannot start Lockstep: its jar is incomplete. Use lockstep-hudi-bundle.jar as built.",
+          e);
     }
   }
 }

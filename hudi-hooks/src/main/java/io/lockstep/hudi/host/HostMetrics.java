@@ -44,6 +44,7 @@ final class HostMetrics {
    * Hudi's reporters by base path. Its accessor differs between versions, and for a path spelt
    * another way it starts a second reporter, on a port that is taken.
    */
+  @SuppressWarnings("LockOnNonEnclosingClassLiteral") // It is the lock that guards the map.
   private static Map<?, ?> running() throws ReflectiveOperationException {
     Field instances = Metrics.class.getDeclaredField("METRICS_INSTANCE_PER_BASEPATH");
     instances.setAccessible(true);

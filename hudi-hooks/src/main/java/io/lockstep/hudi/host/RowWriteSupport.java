@@ -1,11 +1,16 @@
 package io.lockstep.hudi.host;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
+import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.bloom.BloomFilter;
 import org.apache.hudi.common.config.HoodieConfig;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.io.storage.row.HoodieRowParquetWriteSupport;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -29,8 +34,22 @@ public final class RowWriteSupport extends HoodieRowParquetWriteSupport {
     if (avroJson == null) {
       return hudis;
     }
+    MessageType file = hudis.getSchema();
+    String columns =
+        columnsOf(file, new Schema.Parser().setValidateDefaults(false).parse(avroJson));
     return new WriteContext(
-        WriterSupport.withFieldIds(hudis.getSchema(), avroJson, properties),
-        hudis.getExtraMetaData());
+        WriterSupport.withFieldIds(file, columns, properties), hudis.getExtraMetaData());
+  }
+
+  /** The write schema as the file has it, with Hudi's meta columns, which are strings. */
+  private static String columnsOf(MessageType file, Schema written) {
+    List<Schema.Field> fields = new ArrayList<>();
+    for (Type column : file.getFields()) {
+      Schema.Field field = written.getField(column.getName());
+      Schema type = field == null ? Schema.create(Schema.Type.STRING) : field.schema();
+      fields.add(new Schema.Field(column.getName(), type));
+    }
+    return Schema.createRecord(written.getName(), null, written.getNamespace(), false, fields)
+        .toString();
   }
 }

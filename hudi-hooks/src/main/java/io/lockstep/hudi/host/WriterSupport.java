@@ -8,6 +8,7 @@ import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.avro.HoodieAvroWriteSupport;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.schema.MessageType;
 
 /** Has Hudi write Parquet files with field IDs and three-level lists. */
@@ -22,7 +23,9 @@ public final class WriterSupport {
    * Names our write support classes in a writer's config, which carries the registry to executors.
    */
   public static void install(HoodieWriteConfig config, String registry) {
-    if (HostHudi.hasClass("org.apache.parquet.conf.ParquetConfiguration")) {
+    if (Arrays.stream(WriteSupport.class.getMethods())
+        .flatMap(method -> Arrays.stream(method.getParameterTypes()))
+        .anyMatch(type -> type.getSimpleName().equals("ParquetConfiguration"))) {
       throw new IllegalStateException(
           "Cannot use writer support: the writer has Parquet 1.14 or later, which does not let a"
               + " write support choose the layout of lists as earlier ones do."
