@@ -1,5 +1,6 @@
 package io.lockstep.delta;
 
+import static java.util.Objects.requireNonNull;
 import io.lockstep.core.config.Setting;
 import io.lockstep.core.config.Settings;
 import io.lockstep.core.source.SourceTable;
@@ -27,14 +28,15 @@ record CheckpointStyle(ViewContext context, SourceTable source, Settings setting
     return identity.features().contains(Identity.V2_CHECKPOINT) || choice == Checkpoints.V2 || (choice == Checkpoints.AUTO && inSourcesWay);
   }
 
-  boolean needsFeature(Identity identity, NavigableMap<Long, View.Version> commits) {
+  boolean needsFeature(Identity identity, LogFolder log) {
+ NavigableMap<Long, View.Version> commits = log.commits();
     if (settings.get(Setting.DELTA_CHECKPOINTS) == Checkpoints.V2) {
       return true;
     } else if (!usesSidecars(identity) || commits.size() < FEWEST_COMMITS_WORTH_TRIMMING) {
       return false;
     }
     int cap = settings.get(Setting.RETENTION_COMMITS);
-    long ageMillis = System.currentTimeMillis() - commits.firstEntry().getValue().timeMillis();
+    long ageMillis = System.currentTimeMillis() - requireNonNull(log.file(commits.firstKey(), LogFolder.commitName(commits.firstKey()))).modifiedMillis();
     return commits.size() >= (cap > 0 ? Math.min(cap, MOST_COMMITS_WITHOUT_CHECKPOINT) : MOST_COMMITS_WITHOUT_CHECKPOINT)
         || ageMillis >= TimeUnit.HOURS.toMillis(settings.get(Setting.RETENTION_HOURS));
   }

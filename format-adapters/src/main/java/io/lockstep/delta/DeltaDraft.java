@@ -1,5 +1,7 @@
 package io.lockstep.delta;
 
+import java.io.InterruptedIOException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.ByteSource;
 import com.google.common.io.CountingOutputStream;
@@ -44,7 +46,8 @@ final class DeltaDraft implements Draft {
   /** In a rebuild, the live files that have not been added again, by identity. */
   private final Map<String, Action> left = new HashMap<>();
 
-  private long fileCount;
+  private final AtomicBoolean spoolTaken = new AtomicBoolean();
+ private long fileCount;
   private long actionCount;
 
   DeltaDraft(DeltaView view, ViewContext context, DeltaHead head, Plan plan) throws IOException {
@@ -78,6 +81,25 @@ final class DeltaDraft implements Draft {
 
   @Override
   public void commit(Publication publication) throws IOException {
+    // A commit that was given up on may still be reading the spool, so whoever comes first owns it.
+    if (spoolTaken.getAndSet(true)) {
+      throw new InterruptedIOException("The draft was closed");
+    }
+    try {
+      commitSpool(publication);
+    } finally {
+      spool.reset();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (!spoolTaken.getAndSet(true)) {
+      spool.reset();
+    }
+  }
+
+  private void commitSpool(Publication publication) throws IOException {
     for (Action add : left.values()) {
       write(FileActions.removal(add.body(), true));
     }
@@ -103,10 +125,7 @@ final class DeltaDraft implements Draft {
     }
   }
 
-  @Override
-  public void close() throws IOException {
-    spool.reset();
-  }
+  
 
   private List<Action> actions(Replacement replacement) throws IOException {
     List<Action> actions = new ArrayList<>();
@@ -164,7 +183,7 @@ final class DeltaDraft implements Draft {
       identity = Identity.create(plan.source().name(), state.timeMillis());
     }
     CheckpointStyle style = new CheckpointStyle(context, plan.source(), plan.settings());
-    if (style.needsFeature(identity, head.log.commits())) {
+    if (style.needsFeature(identity, head.log)) {
       features.add(Identity.V2_CHECKPOINT);
     } else if (head.stamp == null && style.usesSidecars(identity)) {
       LOG.warn(

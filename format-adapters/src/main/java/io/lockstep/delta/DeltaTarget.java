@@ -18,8 +18,8 @@ public final class DeltaTarget implements Target {
   @Override
   public Verdict verdict(Quirk quirk) {
     return switch (quirk) {
-      case TWO_LEVEL_LIST, MILLIS, INT96, ENUM, BYTES_DECIMAL, FIELD_IDS, PARTITION_VALUE -> Verdict.READS;
-      case WIDENED -> Verdict.FAILS;
+      case TWO_LEVEL_LIST, MILLIS, INT96, ENUM, FIELD_IDS, PARTITION_VALUE -> Verdict.READS;
+      case WIDENED, BYTES_DECIMAL -> Verdict.FAILS;
       case RETYPED, MISLABELLED, RENAMED -> Verdict.MISREADS;
     };
   }

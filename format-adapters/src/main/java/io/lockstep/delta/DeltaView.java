@@ -1,5 +1,6 @@
 package io.lockstep.delta;
 
+import io.lockstep.core.config.Settings;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.io.ByteSource;
@@ -86,6 +87,17 @@ final class DeltaView implements View {
   @Override
   public boolean isCold() {
     return cold;
+  }
+
+  /** Files have no bounds for a column that was not listed when they were added. */
+  @Override
+  public boolean accepts(TableModel model, Settings settings) {
+    ViewState state = requireNonNull(head.state);
+    if (state.model().equals(model) && state.settings().equals(settings.toRemember())) {
+      return true;
+    }
+    Set<Integer> listed = new FileStats(state.model(), state.rememberedSettings()).columnIds();
+    return new FileStats(model, settings).columnIds().stream().allMatch(id -> listed.contains(id) || state.model().columns().schema().findField(id) == null);
   }
 
   @Override

@@ -81,6 +81,9 @@ record FileActions(ViewContext context) {
       return tagged.asText();
     }
     String path = decode(file.path()).replaceFirst("^file:(//)?", "");
+    if (!path.startsWith("/") && !file.path().contains(":/")) {
+      path = context.root() + "/" + path;
+    }
     String base = Storages.published(context.sourcePath()) + "/";
     return Storages.published(path).startsWith(base) ? Storages.published(path).substring(base.length()) : path;
   }

@@ -55,6 +55,10 @@ final class FileStats {
     }
   }
 
+  Set<Integer> columnIds() {
+ return paths.keySet();
+ }
+
   /** The value of {@code delta.dataSkippingStatsColumns}; empty if no column has statistics. */
   String columnList() {
     return String.join(",", presentedNames);

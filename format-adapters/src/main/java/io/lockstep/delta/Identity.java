@@ -95,6 +95,8 @@ record Identity(String id, String name, long createdMillis, SortedSet<String> fe
     new TreeMap<>(configuration).forEach(properties::put);
     if (features.contains(GUARD)) {
       properties.put(MARK, Integer.toString(ViewState.FORMAT));
+      // Spark writes its files before it finds that it may not commit. This keeps them out of Hudi's partitions.
+      properties.put("delta.randomizeFilePrefixes", "true");
     }
     if (features.contains(DELETION_VECTORS)) {
       properties.put("delta.enableDeletionVectors", "true");

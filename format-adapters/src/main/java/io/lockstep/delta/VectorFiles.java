@@ -55,10 +55,10 @@ record VectorFiles(ViewContext context) {
       Matcher name = NAME.matcher(file.name());
       if (name.matches()) {
         UUID id = UUID.fromString(name.group(1));
-        files.add(new Attempt.File(context.root() + "/" + relativePath(id), id.getMostSignificantBits() >>> FILE_NUMBER_BITS, id.getLeastSignificantBits()));
-      }
-    }
-    return files;
+        files.add(new Attempt.File(context.root() + "/" + relativePath(id), id.getMostSignificantBits() >>> FILE_NUMBER_BITS, id.getLeastSignificantBits(), file.modifiedMillis()));
+ }
+ }
+ return files;
   }
 
   private static String relativePath(UUID id) {

@@ -54,7 +54,7 @@ final class IcebergView implements View {
   /** The manifests of the last look-up, which the draft is about to rewrite. */
   private final Map<String, List<Entry>> recent = new ConcurrentHashMap<>();
 
-  private Supplier<Manifests> manifests;
+  
   private boolean committed;
 
   private IcebergView(ViewContext context, MetadataFolder folder, IcebergHead head, boolean cold) {
@@ -63,7 +63,7 @@ final class IcebergView implements View {
     this.head = head;
     this.cold = cold;
     this.files = new SnapshotFiles(context, head);
-    this.manifests = manifestsOfHead();
+    
   }
 
   static IcebergView open(ViewContext context) throws IOException {
@@ -104,13 +104,8 @@ final class IcebergView implements View {
   public boolean accepts(TableModel model, Settings settings) {
     ViewState state = requireNonNull(head.state);
     int wanted = settings.get(Setting.ICEBERG_VERSION);
-    if (wanted < state.rememberedSettings().get(Setting.ICEBERG_VERSION)) {
-      throw new ConfigException(
-          "An Iceberg table cannot go back to format version %d. Set %s=3, or delete %s to begin a new view."
-              .formatted(wanted, Setting.ICEBERG_VERSION.key(), folder.path()));
-    }
     boolean sameNames = settings.get(Setting.LOWERCASE_COLUMNS).equals(state.rememberedSettings().get(Setting.LOWERCASE_COLUMNS));
-    return isHere() && wanted <= head.document().formatVersion() && (sameNames || model.partitions().isEmpty()) && !widens(state.model().columns(), model.columns());
+    return wanted <= head.document().formatVersion() && (sameNames || model.partitions().isEmpty()) && !widens(state.model().columns(), model.columns());
   }
 
   /** PyIceberg cannot decode the four-byte bounds of a column that is now a long. */
@@ -121,7 +116,12 @@ final class IcebergView implements View {
   }
 
   @Override
-  public @Nullable Columns inherited() {
+  public boolean isStranded() {
+ return head.state != null && !isHere();
+ }
+
+  @Override
+ public @Nullable Columns inherited() {
     return head.state == null && head.file != null
         ? Columns.inherit(head.document().schema(), head.document().header().path("last-column-id").asInt())
         : null;
@@ -166,11 +166,19 @@ final class IcebergView implements View {
   @Override
   public Draft draft(Draft.Plan plan) throws IOException {
     TableDocument old = head.document();
-    ObjectNode header = Headers.shaped(old.header(), plan.model(), plan.settings());
-    boolean stranded = head.state != null && !isHere();
+    ViewState state = head.state;
+    int wanted = plan.settings().get(Setting.ICEBERG_VERSION);
+    if (state != null && wanted < state.rememberedSettings().get(Setting.ICEBERG_VERSION)) {
+      throw new ConfigException(
+          "An Iceberg table cannot go back to format version %d. Set %s=3, or delete %s to begin a new view."
+              .formatted(wanted, Setting.ICEBERG_VERSION.key(), folder.path()));
+    }
+    boolean sameShape = state != null && state.model().equals(plan.model()) && state.settings().equals(plan.settings().toRemember());
+    ObjectNode header = sameShape ? old.header().deepCopy() : Headers.shaped(old.header(), plan.model(), plan.settings());
+    
     return new IcebergDraft(
         this, context, plan,
-        stranded ? new TableDocument(header, List.of(), List.of(), Map.of()) : new TableDocument(header, old.main(), old.pinned(), old.tags()));
+        isStranded() ? new TableDocument(header, List.of(), List.of(), Map.of()) : new TableDocument(header, old.main(), old.pinned(), old.tags()));
   }
 
   @Override
@@ -252,7 +260,7 @@ final class IcebergView implements View {
 
   List<Entry> entries(ManifestRef manifest) throws IOException {
     List<Entry> known = recent.get(manifest.name());
-    return known != null ? known : manifests.get().read(manifest);
+    return known != null ? known : new Manifests(context, head.document()).read(manifest);
   }
 
   /**
@@ -262,7 +270,7 @@ final class IcebergView implements View {
    * @param list of the snapshot that it adds, if any
    */
   void commit(TableDocument next, @Nullable ManifestList list, ViewState state, Set<String> savepoints) throws IOException {
-    Snapshots known = head.state == null || isHere() ? head.snapshots : new Snapshots(next, new TreeMap<>());
+    Snapshots known = isStranded() ? new Snapshots(next, new TreeMap<>()) : head.snapshots;
     Snapshots retained = known.retain(next, state.history(), savepoints);
     Headers.stamp(next.header(), context, state, head.version + 1, retained.expired());
     store(retained);
@@ -278,7 +286,7 @@ final class IcebergView implements View {
     head.file = folder.commit(head.version + 1, next.document().toJson());
     head.version++;
     head.snapshots = next;
-    manifests = manifestsOfHead();
+    
     committed = true;
   }
 
@@ -289,10 +297,6 @@ final class IcebergView implements View {
         && !head.purged
         && Storages.published(state.source()).equals(Storages.published(context.sourcePath()))
         && head.document().header().path("location").asText().equals(Storages.published(context.ownFolder()));
-  }
-
-  private Supplier<Manifests> manifestsOfHead() {
-    return Suppliers.memoize(() -> new Manifests(context, head.document()));
   }
 
   private Published published(List<Entry> group) {

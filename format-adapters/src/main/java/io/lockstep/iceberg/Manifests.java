@@ -1,5 +1,7 @@
 package io.lockstep.iceberg;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.google.common.collect.Lists;
@@ -34,28 +36,35 @@ import org.apache.iceberg.ManifestContent;
 final class Manifests {
   private static final String INDEX = "lockstep.index";
 
+  private static final Cache<List<Object>, Shape> SHAPES = CacheBuilder.newBuilder().maximumSize(1_000).softValues().build();
+
   private final Storage storage;
   private final String folder;
-  private final Schema schema;
-  private final PartitionSpec spec;
-  private final int formatVersion;
-  private final EntryCodec codec;
-  private final Map<String, byte[]> header;
+  private final Shape shape;
+
+  /** What follows from a schema, a partition spec and a format version. */
+  private record Shape(Schema schema, PartitionSpec spec, EntryCodec codec, Map<String, byte[]> header) {
+    static Shape of(TableDocument document) {
+      Schema schema = document.schema();
+      PartitionSpec spec = PartitionSpecParser.fromJson(schema, document.spec());
+      return new Shape(
+          schema,
+          spec,
+          new EntryCodec(spec.partitionType(), document.formatVersion()),
+          Map.of(
+              "schema", AvroFiles.text(SchemaParser.toJson(schema)),
+              "schema-id", AvroFiles.text(schema.schemaId()),
+              "partition-spec", AvroFiles.text(document.spec().path("fields")),
+              "partition-spec-id", AvroFiles.text(spec.specId()),
+              "format-version", AvroFiles.text(document.formatVersion())));
+    }
+  }
 
   Manifests(ViewContext context, TableDocument document) {
     this.storage = context.storage();
     this.folder = folder(context);
-    this.schema = document.schema();
-    this.spec = PartitionSpecParser.fromJson(schema, document.spec());
-    this.formatVersion = document.formatVersion();
-    this.codec = new EntryCodec(spec.partitionType(), formatVersion);
-    this.header =
-        Map.of(
-            "schema", AvroFiles.text(SchemaParser.toJson(schema)),
-            "schema-id", AvroFiles.text(schema.schemaId()),
-            "partition-spec", AvroFiles.text(document.spec().path("fields")),
-            "partition-spec-id", AvroFiles.text(spec.specId()),
-            "format-version", AvroFiles.text(formatVersion));
+    List<Object> key = List.of(document.schemaJson(), document.spec(), document.formatVersion());
+    this.shape = SHAPES.asMap().computeIfAbsent(key, known -> Shape.of(document));
   }
 
   static String folder(ViewContext context) {
@@ -63,11 +72,11 @@ final class Manifests {
   }
 
   EntryCodec codec() {
-    return codec;
+    return shape.codec;
   }
 
   Schema schema() {
-    return schema;
+    return shape.schema;
   }
 
   List<Entry> read(ManifestRef manifest) throws IOException {
@@ -89,7 +98,7 @@ final class Manifests {
           if (origin != null) {
             index.nextToken();
           }
-          entries.add(codec.decode(key, origin, revision, ByteBuffer.wrap(block, offset, length)));
+          entries.add(shape.codec.decode(key, origin, revision, ByteBuffer.wrap(block, offset, length)));
           offset += length;
         }
       }
@@ -102,12 +111,12 @@ final class Manifests {
     if (entries.isEmpty()) {
       return null;
     }
-    Map<String, byte[]> meta = new HashMap<>(header);
+    Map<String, byte[]> meta = new HashMap<>(shape.header);
     meta.put("content", AvroFiles.text(content.name().toLowerCase(Locale.ROOT)));
     meta.put(INDEX, index(entries));
     String path = folder + "/" + attempt.newName("m", "avro");
-    long sizeBytes = AvroFiles.write(storage, path, codec.avroSchema(), meta, Lists.transform(entries, Entry::encoded));
-    return ManifestRef.describe(Storages.published(path), sizeBytes, spec, content, entries, attempt, firstRowId);
+    long sizeBytes = AvroFiles.write(storage, path, shape.codec.avroSchema(), meta, Lists.transform(entries, Entry::encoded));
+    return ManifestRef.describe(Storages.published(path), sizeBytes, shape.spec, content, entries, attempt, firstRowId);
   }
 
   private static byte[] index(List<Entry> entries) throws IOException {

@@ -71,7 +71,7 @@ final class MetadataFolder {
     // The hint goes last; readers probe forward from a stale one.
     pointHintAt(version);
     FileInfo written = versions.get(version);
-    if (written == null || (hadPredecessor && !versions.containsKey(version - 1))) {
+    if (written == null || newestVersion() >= version + FILES_KEPT || (hadPredecessor && !versions.containsKey(version - 1))) {
       // Old files are deleted oldest first, so this name may have been free only because it was old.
       throw new IOException("Other processes overtook the commit of " + file);
     }

@@ -34,7 +34,7 @@ record Snapshots(TableDocument document, NavigableMap<Long, String> expired) {
     if (!savepoints.isEmpty()) {
       next.snapshots().filter(s -> savepoints.contains(s.commit())).forEach(s -> tags.put(TAG_PREFIX + s.commit(), s.id()));
     }
-    NavigableMap<Long, String> gone = new TreeMap<>(expired.tailMap(history.collected()));
+    NavigableMap<Long, String> gone = new TreeMap<>(expired);
     List<SnapshotRef> pinned = new ArrayList<>();
     List<SnapshotRef> main = new ArrayList<>(next.main().size());
     next.snapshots()

@@ -82,7 +82,11 @@ record TableDocument(ObjectNode header, List<SnapshotRef> main, List<SnapshotRef
   }
 
   Schema schema() {
-    return SchemaParser.fromJson(currentOf("schemas", "schema-id", "current-schema-id"));
+    return SchemaParser.fromJson(schemaJson());
+  }
+
+  JsonNode schemaJson() {
+    return currentOf("schemas", "schema-id", "current-schema-id");
   }
 
   JsonNode spec() {

@@ -75,7 +75,16 @@ public final class FileLayout {
       if (column == null ? namesake != null : !column.name().equals(name)) {
         quirks.add(Quirk.RENAMED);
       }
-      matched.add(match(name, field, written == null ? null : written.type(), column));
+      try {
+        matched.add(match(name, field, written == null ? null : written.type(), column));
+      } catch (LockstepException e) {
+        if (written == null) {
+          throw e;
+        }
+        // No change of type leads there: the source gave a dropped column's ID to a new one.
+        quirks.add(Quirk.RENAMED);
+        matched.add(match(name, field, null, null));
+      }
     }
     return matched;
   }

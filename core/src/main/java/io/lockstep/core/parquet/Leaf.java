@@ -1,5 +1,7 @@
 package io.lockstep.core.parquet;
 
+import java.time.Instant;
+import java.util.Collections;
 import io.lockstep.core.schema.Casts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -32,6 +34,8 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
  * @param decoder from Parquet's raw value to the column's
  */
 record Leaf(Function<Object, @Nullable Object> decoder, Set<Quirk> quirks) {
+  private static final long LAST_MILLISECOND = Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
+
   static Leaf of(PrimitiveType file, NestedField column, boolean countedInMillis) {
     Type type = column.type();
     if (type.isListType() && file.getTypeLength() > 0) {
@@ -59,7 +63,7 @@ record Leaf(Function<Object, @Nullable Object> decoder, Set<Quirk> quirks) {
 
   /** Whether the least and greatest raw values are also the least and greatest decoded ones. */
   boolean keepsOrder() {
-    return !quirks.contains(Quirk.RETYPED) && !quirks.contains(Quirk.INT96);
+    return Collections.disjoint(quirks, Set.of(Quirk.RETYPED, Quirk.MISLABELLED, Quirk.INT96));
   }
 
   private static Leaf timestamp(PrimitiveType file, Types.TimestampType type, boolean countedInMillis) {
@@ -79,8 +83,11 @@ record Leaf(Function<Object, @Nullable Object> decoder, Set<Quirk> quirks) {
     if (label != null && label.getUnit() == NANOS) {
       return new Leaf(raw -> Math.floorDiv((Long) raw, 1000L), quirks);
     }
-    long scale = labelledMillis || countedInMillis ? 1000 : 1;
-    return new Leaf(raw -> Math.multiplyExact((Long) raw, scale), quirks);
+    if (labelledMillis || !countedInMillis) {
+      return new Leaf(raw -> Math.multiplyExact((Long) raw, labelledMillis ? 1000L : 1L), quirks);
+    }
+    // Spark's row writer puts true microseconds into such a column. As milliseconds they would be past the year 9999.
+    return new Leaf(raw -> Math.abs((Long) raw) > LAST_MILLISECOND ? raw : (Object) ((Long) raw * 1000), quirks);
   }
 
   private record Stored(Type type, Function<Object, Object> decoder, @Nullable Quirk quirk) {

@@ -31,6 +31,11 @@ public final class WatchedStorage implements Storage {
   }
 
   @Override
+  public byte[] read(String path) throws IOException {
+    return request(path, storage::read);
+  }
+
+  @Override
   public Optional<FileInfo> stat(String path) throws IOException {
     return request(path, storage::stat);
   }

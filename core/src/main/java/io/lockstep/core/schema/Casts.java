@@ -1,5 +1,17 @@
 package io.lockstep.core.schema;
 
+import java.util.Map;
+import java.util.Set;
+import static org.apache.iceberg.types.Type.TypeID.INTEGER;
+import static org.apache.iceberg.types.Type.TypeID.LONG;
+import static org.apache.iceberg.types.Type.TypeID.FLOAT;
+import static org.apache.iceberg.types.Type.TypeID.DOUBLE;
+import static org.apache.iceberg.types.Type.TypeID.DECIMAL;
+import static org.apache.iceberg.types.Type.TypeID.STRING;
+import static org.apache.iceberg.types.Type.TypeID.DATE;
+import static org.apache.iceberg.types.Type.TypeID.BINARY;
+import static org.apache.iceberg.types.Type.TypeID.FIXED;
+import static org.apache.iceberg.types.Type.TypeID.BOOLEAN;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import io.lockstep.core.LockstepException;
@@ -19,6 +31,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * form: days for a date, microseconds for a timestamp, a buffer for bytes.
  */
 public final class Casts {
+  /** For each type, the types that a column may have had before. */
+  private static final Map<Type.TypeID, Set<Type.TypeID>> SOURCES =
+      Map.of(
+          INTEGER, Set.of(STRING, DATE),
+          LONG, Set.of(INTEGER, STRING),
+          FLOAT, Set.of(INTEGER, LONG),
+          DOUBLE, Set.of(INTEGER, LONG, FLOAT),
+          DECIMAL, Set.of(INTEGER, LONG, FLOAT, DOUBLE, DECIMAL, STRING),
+          STRING, Set.of(BOOLEAN, INTEGER, LONG, FLOAT, DOUBLE, DECIMAL, DATE, BINARY, FIXED),
+          DATE, Set.of(STRING, INTEGER),
+          BINARY, Set.of(STRING, FIXED));
+
   private Casts() {}
 
   /**
@@ -29,6 +53,11 @@ public final class Casts {
     if (from.equals(to) || (isCountedInLongs(from) && isCountedInLongs(to))) {
       return value -> value;
     }
+    if (!SOURCES.getOrDefault(to.typeId(), Set.of()).contains(from.typeId())) {
+      throw new LockstepException(
+          "Cannot publish column `%s`: a file holds it as %s, but the table says %s. Rewrite the older files, for example by clustering."
+              .formatted(column, from, to));
+    }
     return switch (to.typeId()) {
       case INTEGER -> value -> Ints.tryParse(value.toString());
       case LONG -> value -> value instanceof Number number ? (Long) number.longValue() : Longs.tryParse(value.toString());
@@ -37,11 +66,7 @@ public final class Casts {
       case DECIMAL -> value -> decimal(value.toString(), (Types.DecimalType) to);
       case STRING -> value -> text(from, value);
       case DATE -> value -> value instanceof String text ? days(text) : value;
-      case BINARY, FIXED -> value -> value instanceof String text ? ByteBuffer.wrap(text.getBytes(UTF_8)) : value;
-      default ->
-          throw new LockstepException(
-              "Cannot publish column `%s`: a file holds it as %s, but the table says %s. Rewrite the older files, for example by clustering."
-                  .formatted(column, from, to));
+      default -> value -> value instanceof String text ? ByteBuffer.wrap(text.getBytes(UTF_8)) : value;
     };
   }
 

@@ -20,7 +20,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
  *
  * @param names for each parent's ID ({@link #ROOT} at the top), the ID that each name stands for in
  *     files without IDs. It keeps old names and dropped columns, which old files still hold.
- * @param sourceIds our ID for each of the source's stable IDs; empty if it has none
+ * @param sourceIds our ID for each stable ID that the source has had; empty if it has none
  * @param era grows with each change after which published files must be looked at again
  */
 public record Columns(

@@ -26,6 +26,9 @@ final class Evolution {
     this.before = before;
     this.source = source;
     this.book = new NameBook(before);
+ if (source.stableIds()) {
+ sourceIds.putAll(before.sourceIds());
+ }
  this.unsettlesFiles = !source.stableIds() && !before.sourceIds().isEmpty();
   }
 
@@ -72,7 +75,8 @@ final class Evolution {
     int id = old != null && canBecome(old.type(), field.type()) ? old.fieldId() : book.newId();
     boolean inMillis = source.millis().contains(field.fieldId());
     if (old == null) {
-      unsettlesFiles |= before.namesIn(parentId).keySet().stream().anyMatch(field.name()::equalsIgnoreCase);
+      // Old files show through a name or an ID that comes back, and old changes show a default.
+      unsettlesFiles |= before.namesIn(parentId).keySet().stream().anyMatch(field.name()::equalsIgnoreCase) || before.sourceIds().containsKey(field.fieldId()) || field.writeDefault() != null;
     } else {
       unsettlesFiles |=
           id != old.fieldId()

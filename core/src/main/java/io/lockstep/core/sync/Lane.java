@@ -51,7 +51,8 @@ final class Lane {
     OpenView.each(tasks, views.stream().filter(Upkeep::isOverdue).toList(), upkeep::catchUp);
     TableModel model = startingModel(known);
     int first = 0;
-    for (int last = 0; last < steps.size() && views.stream().anyMatch(OpenView::isSound); last++) {
+    boolean joined = views.stream().anyMatch(open -> open.outcome().joinsCommits);
+ for (int last = joined ? steps.size() - 1 : 0; last < steps.size() && views.stream().anyMatch(OpenView::isSound); last++) {
       try {
         model = publish(model, first, last);
         first = last + 1;

@@ -78,9 +78,10 @@ record OpenView(View view, ViewContext context, Settings settings, Outcome outco
     return state == null || hasMoved() || !state.model().partitionsLike(model) || !view.accepts(model, settings);
   }
 
-  boolean hasMoved() {
+  /** Whether the versions so far belong to another place: the table was moved, copied or purged. */
+ boolean hasMoved() {
     ViewState state = view.state();
-    return state != null && !Storages.published(state.source()).equals(Storages.published(context.sourcePath()));
+    return view.isStranded() || (state != null && !Storages.published(state.source()).equals(Storages.published(context.sourcePath())));
   }
 
   /** Whether a changed setting calls for other files than those that are published. */

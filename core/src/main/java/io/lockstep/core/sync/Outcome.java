@@ -1,5 +1,8 @@
 package io.lockstep.core.sync;
 
+import io.lockstep.core.LockstepException;
+import io.lockstep.core.config.ConfigException;
+import io.lockstep.core.run.Tasks;
 import io.lockstep.core.catalog.CatalogFollower;
 import io.lockstep.core.source.Backlog;
 import io.lockstep.core.view.Target;
@@ -15,6 +18,9 @@ final class Outcome {
   final Target target;
   final Map<String, Failure> catalogFailures = new ConcurrentHashMap<>();
   volatile @Nullable Throwable failure;
+
+  /** Whether to publish all waiting commits as one, since an earlier one was refused. */
+  volatile boolean joinsCommits;
   private String commit = "";
   private int commitsPublished;
   private long filesAdded;
@@ -58,6 +64,13 @@ final class Outcome {
     commitsPublished++;
     filesAdded += added;
     filesRemoved += removed;
+  }
+
+  /** Whether the commit that was refused has successors, which may have cured it. Asks once. */
+  boolean tryJoining() {
+    boolean worthIt = !joinsCommits && waiting.size() > 1 && failure instanceof LockstepException && !(failure instanceof ConfigException) && !Tasks.isStall(failure);
+    joinsCommits |= worthIt;
+    return worthIt;
   }
 
   boolean hasPublished() {

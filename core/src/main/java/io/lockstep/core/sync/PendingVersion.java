@@ -47,9 +47,6 @@ final class PendingVersion implements Closeable {
   private final Draft draft;
   private final Set<Long> retiredOrigins = new HashSet<>();
 
-  /** In a whole comparison, the published groups that the source has not shown yet. */
-  private final Map<String, String> unseen = new HashMap<>();
-
   private long filesAdded;
   private long filesRemoved;
   private boolean deletesRows;
@@ -69,17 +66,21 @@ final class PendingVersion implements Closeable {
     this.draft = view.draft(new Draft.Plan(source, attempt, model, open.settings(), rebuilds, keepsRows));
   }
 
-  void loadOrigins() throws IOException {
-    Map<String, String> origins = view.origins();
+  /** Comes before the additions, so that their stand-ins can have the budget that this frees. */
+  void removeGroups(SourceChange change) throws IOException {
+    Set<String> gone = new TreeSet<>(change.removedKeys());
     if (rebuilds) {
-      origins.values().forEach(origin -> retiredOrigins.add(Retired.hash(origin)));
-    } else {
-      unseen.putAll(origins);
+      view.origins().values().forEach(origin -> retiredOrigins.add(Retired.hash(origin)));
+    } else if (change.whole()) {
+      gone.addAll(view.origins().keySet());
+      change.groups().forEach(group -> gone.remove(group.key()));
+    }
+    for (List<String> keys : Iterables.partition(gone, Publisher.GROUPS_PER_BATCH)) {
+      apply(find(keys).entrySet().stream().map(group -> Replacement.removal(group.getKey(), group.getValue())).toList());
     }
   }
 
   Map<String, Published> find(Collection<String> keys) throws IOException {
-    keys.forEach(unseen::remove);
     return rebuilds ? Map.of() : view.find(keys);
   }
 
@@ -106,12 +107,6 @@ final class PendingVersion implements Closeable {
     draft.apply(batch);
   }
 
-  void removeGroups(Set<String> removedKeys) throws IOException {
-    for (List<String> keys : Iterables.partition(new TreeSet<>(Sets.union(removedKeys, unseen.keySet())), 5_000)) {
-      apply(find(keys).entrySet().stream().map(group -> Replacement.removal(group.getKey(), group.getValue())).toList());
-    }
-  }
-
   void commit(Backlog.Step step, String cursor, TableModel model, Expiry expiry, Set<String> savepoints) throws IOException {
     ViewState old = view.state();
     Map<String, String> settings = open.settings().toRemember();
@@ -129,7 +124,8 @@ final class PendingVersion implements Closeable {
         new ViewState(ViewState.FORMAT, open.context().sourcePath(), step.commit(), timeMillis, cursor, settings, model, standIns.totals(), advanced.won(attempt));
     mayBeVisible = true;
     try {
-      draft.commit(new Publication(state, operation(history.isEmpty()), retiredOrigins, savepoints));
+      Set<String> readable = strandsHistory ? Sets.intersection(savepoints, Set.of(step.commit())) : savepoints;
+      draft.commit(new Publication(state, operation(history.isEmpty()), retiredOrigins, readable));
     } catch (ConflictException e) {
       mayBeVisible = false;
       throw e;

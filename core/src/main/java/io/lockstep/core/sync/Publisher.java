@@ -17,7 +17,7 @@ import java.util.concurrent.Future;
 /** Publishes one version in each view of a lane. */
 final class Publisher implements Closeable {
   /** Bounds the descriptions held in memory, however large a commit is. */
-  private static final int GROUPS_PER_BATCH = 5_000;
+  static final int GROUPS_PER_BATCH = 5_000;
 
   private final SourceTable source;
   private final Workers workers;
@@ -48,9 +48,7 @@ final class Publisher implements Closeable {
       boolean revisit = isUnsettled(open, evolved) || ((full || open.wantsOtherFiles()) && isOverBudget(open));
       open.outcome().attempt(() -> pending.add(new PendingVersion(open, source, evolved, change, revisit)));
     }
-    if (change.whole()) {
-      pending.each(PendingVersion::loadOrigins);
-    }
+    pending.each(version -> version.removeGroups(change));
     TableModel model = evolved;
     long done = 0;
     for (List<SourceGroup> groups : Lists.partition(change.groups(), GROUPS_PER_BATCH)) {
@@ -63,11 +61,9 @@ final class Publisher implements Closeable {
     }
     Expiry expiry = new Expiry(tasks.await(cleaning), backlog.breaksHistory());
     TableModel stored = model;
+ String cursor = backlog.cursorAfter(last);
     pending.each(
-        version -> {
-          version.removeGroups(change.removedKeys());
-          version.commit(backlog.steps().get(last), backlog.cursorAfter(last), stored, expiry, source.savepoints());
-        });
+        version -> version.commit(backlog.steps().get(last), cursor, stored, expiry, source.savepoints()));
     return stored;
   }
 

@@ -126,7 +126,7 @@ public final class TableSync {
       open.forEach(outcome -> outcome.failure = null);
       try {
         round.run(open);
-        open = open.stream().filter(outcome -> isWorthRetrying(outcome.failure)).toList();
+        open = open.stream().filter(outcome -> isWorthRetrying(outcome.failure) || outcome.tryJoining()).toList();
         boolean conflicts = open.stream().allMatch(outcome -> outcome.failure instanceof ConflictException);
         if (open.isEmpty() || tries == TRIES_AFTER_CONFLICTS || (!conflicts && ++errors == TRIES_AFTER_ERRORS)) {
           return;

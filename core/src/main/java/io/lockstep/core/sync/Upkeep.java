@@ -1,5 +1,6 @@
 package io.lockstep.core.sync;
 
+import java.util.concurrent.TimeUnit;
 import io.lockstep.core.catalog.CatalogFollower;
 import io.lockstep.core.catalog.ViewHead;
 import io.lockstep.core.run.Tasks;
@@ -86,13 +87,18 @@ record Upkeep(Table table, SourceTable source) {
     open.view().discardBefore(history.collectible());
   }
 
-  /** An attempt at a version that exists has either won it, or can never win. */
+  /**
+   * An attempt at a version that exists has either won it, or can never win. Old files of later
+   * versions are from a view that was deleted and begun again.
+   */
   private static History sweep(OpenView open, History history) throws IOException {
     long newest = open.view().nextVersion() - 1;
-    Set<Long> winners = Set.copyOf(history.attempts());
+    long longAgo = System.currentTimeMillis() - TimeUnit.DAYS.toMillis(1);
+ Set<Long> winners = Set.copyOf(history.attempts());
     List<Attempt.File> lost =
         open.view().attemptFiles().stream()
-            .filter(file -> file.version() > history.sweptThrough() && file.version() <= newest && !winners.contains(file.attemptId()))
+            .filter(file -> file.version() > history.sweptThrough() && !winners.contains(file.attemptId()))
+.filter(file -> file.version() <= newest || (file.version() > newest + 1 && file.modifiedMillis() < longAgo))
             .toList();
     open.context().tasks().forEach(lost, file -> open.context().storage().delete(file.path()));
     return history.swept(newest);

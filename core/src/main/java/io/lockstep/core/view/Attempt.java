@@ -62,12 +62,12 @@ public final class Attempt {
       Matcher name = NAME.matcher(file.name());
       if (name.matches()) {
         found.add(
-            new File(folder + "/" + file.name(), Long.parseLong(name.group(1)), Long.parseLong(name.group(2), 16)));
+            new File(folder + "/" + file.name(), Long.parseLong(name.group(1)), Long.parseLong(name.group(2), 16), file.modifiedMillis()));
       }
     }
     return found;
   }
 
   /** A file that some attempt wrote. */
-  public record File(String path, long version, long attemptId) {}
+  public record File(String path, long version, long attemptId, long modifiedMillis) {}
 }

@@ -15,6 +15,8 @@ import java.util.List;
 public record History(long floor, long collectible, long collected, List<Expiry> waiting, long sweptThrough, List<Long> attempts) {
   public static final History NONE = new History(0, 0, 0, List.of(), -1, List.of());
 
+  private static final int OPEN_VERSIONS = 20;
+
   /** The floor rose to {@code floor} at that time and version. */
   public record Expiry(long floor, long atMillis, long atVersion) {}
 
@@ -22,8 +24,10 @@ public record History(long floor, long collectible, long collected, List<Expiry>
     return new History(floor, collectible, Math.max(collected, collectible), waiting, sweptThrough, attempts);
   }
 
-  public History swept(long version) {
-    return new History(floor, collectible, collected, waiting, version, List.of());
+  /** The newest versions stay open, since a slow loser may still be writing files for them. */
+  public History swept(long newest) {
+    int kept = Math.min(attempts.size(), OPEN_VERSIONS);
+    return new History(floor, collectible, collected, waiting, newest - kept, attempts.subList(attempts.size() - kept, attempts.size()));
   }
 
   public History won(Attempt attempt) {

@@ -47,6 +47,11 @@ public interface View {
     return true;
   }
 
+  /** Whether the files of its versions lie elsewhere or are gone, so that it must begin again. */
+  default boolean isStranded() {
+    return false;
+  }
+
   /** The columns of a table that another tool began here, whose field IDs must last. */
   default @Nullable Columns inherited() {
     return null;

@@ -15,17 +15,17 @@ import java.util.function.Predicate;
  * @param open instants before the newest published one that are not published
  * @param cleanedThrough the newest clean up to which history has been expired; empty for none
  * @param lastRestore after a restore, a compaction can complete again under its old time
- * @param oldMerging whether the table's Hudi merges as 0.14 and 0.15 do
+ * @param oldLine whether the table is read by Hudi 0.14 or 0.15, whose rules differ
  */
-record Cursor(List<String> done, String settled, Set<String> open, String cleanedThrough, String lastRestore, boolean oldMerging) {
+record Cursor(List<String> done, String settled, Set<String> open, String cleanedThrough, String lastRestore, boolean oldLine) {
   /** Keeps the cursor small when something, such as a savepoint, stops archival. */
   private static final int MOST_LISTED = 200;
 
-  static Cursor of(Timeline timeline, Predicate<String> published, String cleanedThrough, boolean oldMerging) {
+  static Cursor of(Timeline timeline, Predicate<String> published, String cleanedThrough, boolean oldLine) {
     List<String> all = timeline.writes().keySet().stream().filter(published).toList();
     List<String> done = all.subList(Math.max(0, all.size() - MOST_LISTED), all.size());
     Set<String> open = new TreeSet<>(Sets.filter(timeline.writes().headMap(Iterables.getLast(all, "")).keySet(), time -> !published.test(time)));
-    return new Cursor(done, done.size() < all.size() ? done.get(0) : "", open, cleanedThrough, timeline.lastRestore(), oldMerging);
+    return new Cursor(done, done.size() < all.size() ? done.get(0) : "", open, cleanedThrough, timeline.lastRestore(), oldLine);
   }
 
   boolean has(String time) {

@@ -1,5 +1,6 @@
 package io.lockstep.hudi.source;
 
+import java.util.Comparator;
 import com.google.common.base.Splitter;
 import java.io.Serializable;
 import java.util.regex.Pattern;
@@ -9,6 +10,8 @@ import java.util.regex.Pattern;
  * @param partition its folder, relative to the base path
  */
 record DataFile(String partition, String name, long sizeBytes) implements Serializable {
+  static final Comparator<DataFile> BY_AGE = Comparator.comparing(DataFile::instant).thenComparing(DataFile::name);
+
   private static final Pattern LOG = Pattern.compile("\\.[^_]+_\\d+\\.log\\.\\d+(_[\\d-]+)?");
   private static final Pattern BASE = Pattern.compile("[^._][^_]*_[^_]+_\\d+\\.(parquet|orc|hfile|lance)");
 

@@ -17,16 +17,20 @@ final class Groups {
   private final Partitioning partitioning;
   private final NavigableMap<String, Schema> schemaHistory;
   private final @Nullable MergeSetup merging;
+
+  /** Hudi 0.14 and 0.15 take partition columns from the files, and later releases from the folders. */
+  private final boolean readsFolders;
   private final Map<String, Map<String, String>> folderValues = new ConcurrentHashMap<>();
 
   /** Prepares for some slices, as they are after the writes in {@code held}. */
-  Groups(HudiTable table, Partitioning partitioning, List<HudiInstant> held, List<Slice> slices, boolean oldMerging) throws IOException {
+  Groups(HudiTable table, Partitioning partitioning, List<HudiInstant> held, List<Slice> slices, boolean oldLine) throws IOException {
     this.partitioning = partitioning;
     TableSchema schema = TableSchema.after(table, held).orElse(null);
     String oldest = slices.stream().map(slice -> slice.origin().instant()).min(Comparator.naturalOrder()).orElse(null);
     this.schemaHistory = schema == null || oldest == null ? new TreeMap<>() : SchemaHistory.since(table, schema.internal(), oldest);
-    boolean hasLogs = slices.stream().anyMatch(slice -> !slice.logs().isEmpty());
-    this.merging = schema != null && hasLogs ? new MergeSetup(table, schema, held, oldMerging) : null;
+    DataFile newestLog = slices.stream().flatMap(slice -> slice.logs().stream()).max(DataFile.BY_AGE).orElse(null);
+    this.merging = schema != null && newestLog != null ? new MergeSetup(table, schema, held, newestLog, oldLine) : null;
+    this.readsFolders = !oldLine || table.config().dropsPartitionColumns();
   }
 
   SourceGroup of(Slice slice) {
@@ -36,7 +40,7 @@ final class Groups {
         origin.path(),
         slice.base() == null ? null : new SourceGroup.BaseFile(origin.sizeBytes(), writtenAs(origin.instant())),
         slice.logs().isEmpty() ? null : new LogFiles(requireNonNull(merging), slice.base(), slice.logs()),
-        folderValues.computeIfAbsent(origin.partition(), partitioning::values));
+        readsFolders ? folderValues.computeIfAbsent(origin.partition(), partitioning::values) : Map.of());
   }
 
   private @Nullable Schema writtenAs(String instant) {

@@ -65,7 +65,7 @@ final class HudiBacklog implements Backlog {
     if (step == steps.size() - 1) {
       cleanedThrough = timeline.cleans().values().stream().takeWhile(HudiInstant::completed).map(HudiInstant::time).reduce("", (older, newer) -> newer);
     }
-    return Json.write(Cursor.of(timeline, time -> holds(step, time), cleanedThrough, mergesTheOldWay()));
+    return Json.write(Cursor.of(timeline, time -> holds(step, time), cleanedThrough, isOldLine()));
   }
 
   @Override
@@ -108,7 +108,7 @@ final class HudiBacklog implements Backlog {
     Set<String> replaced = commits.stream().flatMap(commit -> commit.replacedKeys().stream()).collect(Collectors.toSet());
     List<DataFile> written = commits.stream().flatMap(commit -> commit.written().stream()).filter(file -> !replaced.contains(file.key())).toList();
     List<Slice> slices = everything ? finder.all() : finder.touchedBy(written);
-    Groups groups = new Groups(table, partitioning, held, slices, mergesTheOldWay());
+    Groups groups = new Groups(table, partitioning, held, slices, isOldLine());
     boolean keepsRows = !commits.isEmpty() && commits.stream().allMatch(Commit::keepsRows);
     return new SourceChange(Lists.transform(slices, groups::of), everything ? Set.of() : replaced, everything, keepsRows);
   }
@@ -145,11 +145,11 @@ final class HudiBacklog implements Backlog {
   }
 
   /** Outside a writer we go by what a writer told us, or else by which line made the table. */
-  private boolean mergesTheOldWay() {
+  private boolean isOldLine() {
     String host = table.writer().get(HudiTables.HOST_VERSION);
     if (table.config().version() >= 8 || !host.isEmpty()) {
       return table.config().version() < 8 && host.equals("0");
     }
-    return cursor != null ? cursor.oldMerging() : table.config().get("hoodie.table.initial.version").isEmpty();
+    return cursor != null ? cursor.oldLine() : table.config().get("hoodie.table.initial.version").isEmpty();
   }
 }

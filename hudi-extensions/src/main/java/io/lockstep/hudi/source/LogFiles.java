@@ -60,7 +60,7 @@ record LogFiles(MergeSetup setup, @Nullable DataFile base, List<DataFile> logs) 
   }
 
   private RoaringBitmap mergeOrThrow(Environment environment, Columns columns, @Nullable BaseRows baseRows, Tasks.Action<Row> added) throws IOException {
-    MergeSetup.Opened table = setup.open(environment, logs.get(0));
+    MergeSetup.Opened table = setup.open(environment);
     MergeContext context = new MergeContext(environment, setup.folderOf(logs.get(0)), table, setup, columns, baseRows);
     NestedField wholeRow = NestedField.optional(Columns.ROOT, "row", columns.schema().asStruct());
     Map<org.apache.avro.Schema, Function<@Nullable Object, @Nullable Object>> converters = new IdentityHashMap<>();

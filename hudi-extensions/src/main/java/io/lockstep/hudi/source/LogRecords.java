@@ -1,5 +1,11 @@
 package io.lockstep.hudi.source;
 
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.hudi.common.table.log.KeySpec;
+import org.apache.hudi.common.table.log.block.HoodieDataBlock;
+import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
+import org.apache.hudi.common.util.Option;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -26,9 +32,47 @@ import org.apache.hudi.common.util.collection.ExternalSpillableMap;
 final class LogRecords extends KeyBasedFileGroupRecordBuffer<IndexedRecord> {
   private static final long OBJECT_BYTES = 32;
 
-  LogRecords(
-      HoodieReaderContext<IndexedRecord> context, HoodieTableMetaClient client, TypedProperties properties, List<String> orderingFields, UpdateProcessor<IndexedRecord> updates) {
+  private final String baseInstant;
+  private final Set<String> matchedKeys = new HashSet<>();
+
+  /** Whether every block says which rows of the base file it is for. */
+  private boolean positional = true;
+
+  LogRecords(String baseInstant, HoodieReaderContext<IndexedRecord> context, HoodieTableMetaClient client, TypedProperties properties, List<String> orderingFields, UpdateProcessor<IndexedRecord> updates) {
     super(context, client, context.getMergeMode(), client.getTableConfig().getPartialUpdateMode(), properties, orderingFields, updates);
+    this.baseInstant = baseInstant;
+  }
+
+  @Override
+  public void processDataBlock(HoodieDataBlock block, Option<KeySpec> keys) throws IOException {
+    positional &= baseInstant.equals(block.getBaseFileInstantTimeOfPositions());
+    super.processDataBlock(block, keys);
+  }
+
+  @Override
+  public void processDeleteBlock(HoodieDeleteBlock block) throws IOException {
+    positional &= baseInstant.equals(block.getBaseFileInstantTimeOfPositions());
+    super.processDeleteBlock(block);
+  }
+
+  /**
+   * Merging by key changes only the first of several base rows with one key. Where the blocks have
+   * positions Spark merges by those, and changes them all.
+   */
+  @Override
+  protected boolean hasNextBaseRecord(IndexedRecord base) throws IOException {
+    if (!positional) {
+      return super.hasNextBaseRecord(base);
+    }
+    String key = readerContext.getRecordContext().getRecordKey(base, readerSchema);
+    matchedKeys.add(key);
+    return hasNextBaseRecord(base, records.get(key));
+  }
+
+  @Override
+  protected void initializeLogRecordIterator() {
+    matchedKeys.forEach(records::remove);
+    super.initializeLogRecordIterator();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.lockstep.hudi.source;
 
+import org.apache.hudi.common.model.HoodieBaseFile;
 import io.lockstep.core.run.Environment;
 import org.apache.avro.util.ClassSecurityValidator;
 import org.apache.hudi.avro.model.HoodieDeleteRecord;
@@ -37,8 +38,6 @@ import org.apache.hudi.storage.StoragePath;
 
 /** Gives Hudi's reader what its Avro context lacks: row positions, and mergers that only Spark has. */
 final class MergeContext extends HoodieAvroReaderContext {
-  private static final Set<String> ORDERING_PAYLOADS = Set.of(OverwriteWithLatestAvroPayload.class.getName(), DefaultHoodieRecordPayload.class.getName());
-
   private static final int LOG_BUFFER_BYTES = 64 * 1024;
 
   static {
@@ -64,7 +63,8 @@ final class MergeContext extends HoodieAvroReaderContext {
  this.folder = folder;
  this.schema = table.schema();
     this.columns = columns.schema().asStruct();
-    this.oldMerging = setup.mergesTheOldWay() && ORDERING_PAYLOADS.contains(tableConfig.getPayloadClass());
+    this.oldMerging = setup.mergesTheOldWay() ;
+ this.recordContext = new OrderingContext(tableConfig);
     this.hasMetaColumns = tableConfig.populateMetaFields();
  this.touched = new TouchedRows(base, this);
   }
@@ -76,7 +76,8 @@ final class MergeContext extends HoodieAvroReaderContext {
   /** Reads the logs as Hudi's default loader does, but into a buffer that we keep hold of. */
   FileGroupRecordBufferLoader<IndexedRecord> bufferLoader() {
     return (context, storage, split, orderingFields, client, properties, parameters, stats, callback) -> {
-      LogRecords records = new LogRecords(context, client, properties, orderingFields, UpdateProcessor.create(stats, context, false, callback, properties));
+      String baseInstant = split.getBaseFileOption().map(HoodieBaseFile::getCommitTime).orElse("");
+ LogRecords records = new LogRecords(baseInstant, context, client, properties, orderingFields, UpdateProcessor.create(stats, context, false, callback, properties));
       logRecords = records;
       try (HoodieMergedLogRecordReader<IndexedRecord> logs =
           HoodieMergedLogRecordReader.<IndexedRecord>newBuilder()
@@ -96,7 +97,7 @@ final class MergeContext extends HoodieAvroReaderContext {
   /** Whether merging only chooses between rows, and never combines their fields. */
   boolean picksWholeRows() {
     boolean partialBlocks = requireNonNull(logRecords).isPartialMergingEnabled();
-    return !partialBlocks && tableConfig.getPartialUpdateMode().isEmpty() && (oldMerging || getMergeMode() != RecordMergeMode.CUSTOM);
+    return !partialBlocks && tableConfig.getPartialUpdateMode().isEmpty() && (oldMerging ? OldMerger.onlyChooses(tableConfig) : getMergeMode() != RecordMergeMode.CUSTOM);
   }
 
   /** The top-level columns that hold the key and the ordering values. */
@@ -133,7 +134,7 @@ final class MergeContext extends HoodieAvroReaderContext {
   @Override
   public Option<HoodieRecordMerger> getRecordMerger(RecordMergeMode mode, String strategyId, String implementations) {
     if (oldMerging) {
-      return Option.of(new OldMerger(touched, tableConfig.getPayloadClass().equals(DefaultHoodieRecordPayload.class.getName())));
+      return Option.of(new OldMerger(touched, tableConfig));
     }
     return mode == RecordMergeMode.CUSTOM
         ? super.getRecordMerger(mode, strategyId, implementations)

@@ -37,12 +37,14 @@ final class MergeSetup implements Serializable {
   private final WriterProperties writer;
   private final TreeSet<String> held = new TreeSet<>();
   private final boolean oldMerging;
+ private final DataFile newestLog;
   private transient @Nullable Opened opened;
 
   /** Hudi's own objects for the table. */
   record Opened(HoodieTableMetaClient client, HoodieSchema schema, Option<InternalSchema> internalSchema) {}
 
-  MergeSetup(HudiTable table, TableSchema schema, List<HudiInstant> held, boolean oldMerging) {
+  MergeSetup(HudiTable table, TableSchema schema, List<HudiInstant> held, DataFile newestLog, boolean oldMerging) {
+ this.newestLog = newestLog;
     this.basePath = table.config().basePath();
     this.tableVersion = table.config().version();
     this.schema = schema;
@@ -95,7 +97,7 @@ final class MergeSetup implements Serializable {
     return properties;
   }
 
-  synchronized Opened open(Environment environment, DataFile anyLog) throws IOException {
+  synchronized Opened open(Environment environment) throws IOException {
     if (opened == null) {
       HoodieTableMetaClient client = metaClient(environment, basePath);
       if (tableVersion < 8) {
@@ -103,17 +105,17 @@ final class MergeSetup implements Serializable {
         timeline.setInstants(timeline.getInstantsAsStream().map(instant -> asHeld(client, instant)).collect(Collectors.toList()));
       }
       Option<InternalSchema> internal = schema.internal().isEmpty() ? Option.empty() : SerDeHelper.fromJson(schema.internal());
-      opened = new Opened(client, readerSchema(client, anyLog), internal);
+      opened = new Opened(client, readerSchema(client), internal);
     }
     return opened;
   }
 
   /** The columns that log files hold. Flink's changelog mode adds one that marks deletes. */
-  private HoodieSchema readerSchema(HoodieTableMetaClient client, DataFile anyLog) throws IOException {
+  private HoodieSchema readerSchema(HoodieTableMetaClient client) throws IOException {
     org.apache.avro.Schema complete = schema.complete();
     List<String> fields = new ArrayList<>(AvroSchemas.names(complete));
     fields.removeIf(name -> schema.folderColumns().contains(name) && !client.getTableConfig().getOrderingFields().contains(name));
-HoodieSchema logged = TableSchemaResolver.readSchemaFromLogFile(client.getStorage(), path(anyLog));
+HoodieSchema logged = TableSchemaResolver.readSchemaFromLogFile(client.getStorage(), path(newestLog));
     String operation = HoodieRecord.OPERATION_METADATA_FIELD;
     if (logged != null && logged.getField(operation).isPresent() && complete.getField(operation) == null) {
       fields.add(AvroSchemas.META_COLUMNS.size(), operation);

@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 /** Finds the slices that a snapshot query would read if only some of the writes had completed. */
 final class SliceFinder {
-  private static final Comparator<DataFile> BY_AGE = Comparator.comparing(DataFile::instant).thenComparing(DataFile::name);
-
   private final HudiTable table;
   private final Timeline timeline;
   private final List<HudiInstant> held;
@@ -84,7 +82,8 @@ final class SliceFinder {
     List<String> partitions = written.stream().map(DataFile::partition).distinct().toList();
     List<List<Slice>> found = table.environment().tasks().map(partitions, partition -> slices(lister.files(partition).stream().filter(counts).toList()));
     List<Slice> slices = checked(found.stream().flatMap(List::stream).toList(), counts);
-    if (slices.size() < keys.size()) {
+    // While buckets are being resized, a write also logs to groups that do not count yet.
+    if (slices.size() < slices(written).size()) {
       throw new FileNotFoundException("Files that commit " + Iterables.getLast(held).time() + " wrote are gone");
     }
     return slices;
@@ -95,11 +94,11 @@ final class SliceFinder {
   }
 
   private @Nullable Slice slice(List<DataFile> group) {
-    DataFile base = group.stream().filter(file -> !file.isLog() && isHeld(file.instant())).max(BY_AGE).orElse(null);
+    DataFile base = group.stream().filter(file -> !file.isLog() && isHeld(file.instant())).max(DataFile.BY_AGE).orElse(null);
     if (base != null && !base.name().endsWith(".parquet")) {
       throw TableConfig.notParquet(base.path());
     }
-    List<DataFile> logs = group.stream().filter(file -> file.isLog() && amends(file, base)).sorted(BY_AGE).toList();
+    List<DataFile> logs = group.stream().filter(file -> file.isLog() && amends(file, base)).sorted(DataFile.BY_AGE).toList();
     return base == null && logs.isEmpty() ? null : new Slice(base, logs);
   }
 
@@ -109,9 +108,14 @@ final class SliceFinder {
     boolean newer = base == null || instant.compareTo(base.instant()) >= 0;
     if (table.config().version() < 8) {
       // The name is that of a base file or of a compaction; the log reader skips uncommitted blocks.
-      return newer && (base != null || isHeld(instant) || timeline.writes().containsKey(instant));
+      return newer && (base != null || isHeld(instant) || isCompaction(instant));
     }
     return isHeld(instant) && (newer || completionTime(instant).compareTo(requireNonNull(base).instant()) >= 0);
+  }
+
+  private boolean isCompaction(String instant) {
+    HudiInstant write = timeline.writes().get(instant);
+    return write != null && Set.of("compaction", "commit").contains(write.action());
   }
 
   private String completionTime(String instant) {

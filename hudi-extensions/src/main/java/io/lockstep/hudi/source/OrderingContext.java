@@ -1,0 +1,74 @@
+package io.lockstep.hudi.source;
+
+import com.google.common.base.Splitter;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Objects;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+import java.sql.Date;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.hudi.avro.AvroRecordContext;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.util.OrderingValues;
+import org.apache.iceberg.util.DateTimeUtil;
+
+/**
+ * Makes ordering values compare by what they mean, as they do in Spark. In Avro's generic form a
+ * decimal is raw bytes, and a delete's value can be of another class than its record's.
+ */
+@SuppressWarnings("rawtypes") // Hudi's signatures.
+final class OrderingContext extends AvroRecordContext {
+  private static final long serialVersionUID = 1L;
+
+  OrderingContext(HoodieTableConfig table) {
+    super(table, table.getPayloadClass());
+  }
+
+  @Override
+  public Comparable getOrderingValue(IndexedRecord record, HoodieSchema schema, List<String> fields) {
+    return fields.isEmpty() ? OrderingValues.getDefault() : OrderingValues.create(fields, field -> valueOf(record, field));
+  }
+
+  @Override
+  public Comparable getOrderingValue(IndexedRecord record, HoodieSchema schema, String @Nullable [] fields) {
+    return getOrderingValue(record, schema, fields == null ? List.of() : List.of(fields));
+  }
+
+  @Override
+  public Comparable convertValueToEngineType(Comparable value) {
+    if (value instanceof LocalDate day) {
+      return (int) day.toEpochDay();
+    } else if (value instanceof Date day) {
+      return (int) day.toLocalDate().toEpochDay();
+    }
+    return value instanceof Instant time ? (Comparable) DateTimeUtil.microsFromInstant(time) : super.convertValueToEngineType(value);
+  }
+
+  /** Records from before Flink's changelog mode was switched on have no operation. */
+  @Override
+  public @Nullable String getMetaFieldValue(IndexedRecord record, int position) {
+    return Objects.toString(record.get(position), null);
+  }
+
+  private Comparable valueOf(IndexedRecord record, String path) {
+    Object value = record;
+    Schema schema = record.getSchema();
+    for (String name : Splitter.on('.').split(path)) {
+      Schema.Field field = value instanceof IndexedRecord parent ? parent.getSchema().getField(name) : null;
+      value = field == null ? null : ((IndexedRecord) value).get(field.pos());
+      if (field == null || value == null) {
+        return OrderingValues.getDefault();
+      }
+      schema = AvroSchemas.branches(field.schema()).get(0);
+    }
+    if (AvroSchemas.logicalType(schema).equals("decimal")) {
+      value = requireNonNull(AvroValues.toView(schema, NestedField.optional(0, path, AvroSchemas.primitive(path, schema))).apply(value));
+    }
+    return convertValueToEngineType((Comparable) value);
+  }
+}

@@ -1,0 +1,47 @@
+package io.lockstep.it.views;
+
+import io.lockstep.it.HudiTable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+/** Looks at the files under a table's base path. */
+record TableFiles(Path base) {
+  static TableFiles of(HudiTable table) {
+    return new TableFiles(Path.of(table.basePath()));
+  }
+
+  /** The names of a view's stand-ins and delete files that are on disk. */
+  List<String> own(String format) {
+    Path folder = base.resolve(".hoodie/.lockstep").resolve(format);
+    return all().filter(file -> file.getParent().equals(folder)).map(file -> file.getFileName().toString()).toList();
+  }
+
+  /** A digest of each file that Hudi wrote. */
+  Map<Path, Integer> hudis() {
+    Pattern ours = Pattern.compile("(metadata|_delta_log|lockstepdv|\\.hoodie/\\.lockstep)/.*");
+    return all().filter(file -> !ours.matcher(base.relativize(file).toString()).matches()).collect(Collectors.toMap(file -> file, TableFiles::digest));
+  }
+
+  Stream<Path> all() {
+    try (Stream<Path> files = Files.walk(base)) {
+      return files.filter(Files::isRegularFile).toList().stream();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static int digest(Path file) {
+    try {
+      return Arrays.hashCode(Files.readAllBytes(file));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
