@@ -56,7 +56,7 @@ final class DeltaDraft implements Draft {
     this.head = head;
     this.plan = plan;
     this.files = new FileActions(context);
-    this.stats = new FileStats(plan.model(), plan.settings());
+    this.stats = new FileStats(plan.model(), plan.settings(), plan.rebuild() ? null : requireNonNull(head.stamp).identity().skippingColumns());
     if (plan.rebuild()) {
       new LogReader(context, head).everything().stream().filter(Action::isAdd).forEach(add -> left.put(add.identity(), add));
     } else {
@@ -190,7 +190,7 @@ final class DeltaDraft implements Draft {
           "The Delta view of {} will need readers that know V2 checkpoints once its log must be trimmed, because classic ones break Hudi 0.14 and 0.15. To avoid that, set {} or upgrade the table.",
           context.sourcePath(), Setting.VIEWS_PATH.key());
     }
-    return identity.supporting(state, features);
+    return identity.supporting(state, features, stats.listed());
   }
 
   private static boolean looksDifferent(Stamp old, Stamp next) {

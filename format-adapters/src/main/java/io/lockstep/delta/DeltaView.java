@@ -89,17 +89,6 @@ final class DeltaView implements View {
     return cold;
   }
 
-  /** Files have no bounds for a column that was not listed when they were added. */
-  @Override
-  public boolean accepts(TableModel model, Settings settings) {
-    ViewState state = requireNonNull(head.state);
-    if (state.model().equals(model) && state.settings().equals(settings.toRemember())) {
-      return true;
-    }
-    Set<Integer> listed = new FileStats(state.model(), state.rememberedSettings()).columnIds();
-    return new FileStats(model, settings).columnIds().stream().allMatch(id -> listed.contains(id) || state.model().columns().schema().findField(id) == null);
-  }
-
   @Override
   public Map<String, Published> find(Collection<String> keys) throws IOException {
     Map<String, List<Action>> groups = reader.files(Set.copyOf(keys)).stream().collect(Collectors.groupingBy(Action::key));

@@ -1,5 +1,8 @@
 package io.lockstep.delta;
 
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.stream.Collectors;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.Objects;
@@ -42,9 +45,17 @@ final class FileStats {
   /** The columns that have statistics, each with its path under the files' names. */
   private final Map<Integer, List<String>> paths = new LinkedHashMap<>();
 
-  private final List<String> presentedNames = new ArrayList<>();
+  private final Map<Integer, String> presentedNames = new HashMap<>();
 
-  FileStats(TableModel model, Settings settings) {
+  /** Every file has sound bounds for these, or none at all. */
+  private final Set<Integer> listed;
+
+  /**
+   * Prepares for a model's columns.
+   *
+   * @param listedSoFar the columns that readers were told to skip by; null if all files are added anew
+   */
+  FileStats(TableModel model, Settings settings, @Nullable List<Integer> listedSoFar) {
     this.schema = model.columns().schema();
     Schema presented = model.presented(settings);
     List<String> partitions = model.identityColumns(presented);
@@ -53,15 +64,23 @@ final class FileStats {
         index(column, List.of(), "");
       }
     }
+    this.listed = new LinkedHashSet<>(paths.keySet());
+    if (listedSoFar != null) {
+      listed.retainAll(listedSoFar);
+    }
   }
 
-  Set<Integer> columnIds() {
- return paths.keySet();
- }
+  /**
+   * A column that is added later is not listed: older files have no bounds for it, and delta-rs would
+   * skip them when asked for its nulls.
+   */
+  List<Integer> listed() {
+    return List.copyOf(listed);
+  }
 
   /** The value of {@code delta.dataSkippingStatsColumns}; empty if no column has statistics. */
   String columnList() {
-    return String.join(",", presentedNames);
+    return listed.stream().map(presentedNames::get).collect(Collectors.joining(","));
   }
 
   /**
@@ -74,7 +93,7 @@ final class FileStats {
     ObjectNode minima = Json.object();
     ObjectNode maxima = Json.object();
     ObjectNode nulls = json.putObject("nullCount");
-    boolean bounded = !paths.isEmpty();
+    Set<Integer> unbounded = new HashSet<>(listed);
     for (ColumnStats column : file.stats()) {
       List<String> path = paths.get(column.id());
       if (path == null) {
@@ -89,11 +108,12 @@ final class FileStats {
       if (min != null && max != null) {
         put(minima, path, min);
         put(maxima, path, max);
-      } else {
-        bounded &= Objects.equals(column.nulls(), file.rows());
+      }
+      if ((min != null && max != null) || Objects.equals(column.nulls(), file.rows())) {
+        unbounded.remove(column.id());
       }
     }
-    if (bounded) {
+    if (unbounded.isEmpty() && !listed.isEmpty()) {
       json.set("minValues", minima);
       json.set("maxValues", maxima);
     }
@@ -107,7 +127,7 @@ final class FileStats {
       struct.fields().forEach(child -> index(child, path, name + "."));
     } else if (paths.size() < MOST_COLUMNS && !UNBOUNDED.contains(shown.type().typeId())) {
       paths.put(shown.fieldId(), path);
-      presentedNames.add(name);
+      presentedNames.put(shown.fieldId(), name);
     }
   }
 

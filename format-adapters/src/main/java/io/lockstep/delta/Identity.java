@@ -22,9 +22,10 @@ import java.util.SortedSet;
  * What a Delta view's protocol and metadata hold besides its model.
  *
  * @param features the table features; once taken on, they stay
+ * @param skippingColumns the IDs of the columns whose statistics readers are told to use
  * @param configuration the properties that were fixed when Lockstep began the view
  */
-record Identity(String id, String name, long createdMillis, SortedSet<String> features, Map<String, String> configuration) {
+record Identity(String id, String name, long createdMillis, SortedSet<String> features, Map<String, String> configuration, List<Integer> skippingColumns) {
   /** No other writer knows it, so all refuse to commit to the table or to vacuum it. */
   static final String GUARD = "lockstepReadOnlyView";
 
@@ -37,7 +38,7 @@ record Identity(String id, String name, long createdMillis, SortedSet<String> fe
   private static final int DELTAS_OWN_RETENTION_HOURS = 168;
 
   static Identity create(String name, long timeMillis) {
-    return new Identity(UUID.randomUUID().toString(), name, timeMillis, new TreeSet<>(Set.of(GUARD, COMMIT_TIMES)), Map.of());
+    return new Identity(UUID.randomUUID().toString(), name, timeMillis, new TreeSet<>(Set.of(GUARD, COMMIT_TIMES)), Map.of(), List.of());
   }
 
   /** Continues the table that has this metadata, from a version on. */
@@ -49,11 +50,11 @@ record Identity(String id, String name, long createdMillis, SortedSet<String> fe
         create(name, timeMillis).features,
         Map.of(
             "delta.inCommitTimestampEnablementVersion", Long.toString(version),
-            "delta.inCommitTimestampEnablementTimestamp", Long.toString(timeMillis)));
+            "delta.inCommitTimestampEnablementTimestamp", Long.toString(timeMillis)), List.of());
   }
 
   /** This identity with the features that a state's columns need, and those in {@code more}. */
-  Identity supporting(ViewState state, Set<String> more) {
+  Identity supporting(ViewState state, Set<String> more, List<Integer> skipping) {
     Settings settings = state.rememberedSettings();
     Schema schema = state.model().presented(settings);
     SortedSet<String> all = new TreeSet<>(Sets.union(features, more));
@@ -66,11 +67,11 @@ record Identity(String id, String name, long createdMillis, SortedSet<String> fe
     if (mapsColumns(state)) {
       all.add("columnMapping");
     }
-    return new Identity(id, name, createdMillis, all, configuration);
+    return new Identity(id, name, createdMillis, all, configuration, skipping);
   }
 
   Identity unguarded() {
-    return new Identity(id, name, createdMillis, new TreeSet<>(Sets.difference(features, Set.of(GUARD))), configuration);
+    return new Identity(id, name, createdMillis, new TreeSet<>(Sets.difference(features, Set.of(GUARD))), configuration, skippingColumns);
   }
 
   ObjectNode protocol() {
@@ -107,7 +108,7 @@ record Identity(String id, String name, long createdMillis, SortedSet<String> fe
     if (mapsColumns(state)) {
       properties.put("delta.columnMapping.mode", "name").put("delta.columnMapping.maxColumnId", Integer.toString(columns.lastId()));
     }
-    String withStats = new FileStats(state.model(), settings).columnList();
+    String withStats = new FileStats(state.model(), settings, skippingColumns).columnList();
     if (!withStats.isEmpty()) {
       properties.put("delta.dataSkippingStatsColumns", withStats);
     }

@@ -1,5 +1,6 @@
 package io.lockstep.core.describe;
 
+import java.util.stream.Collectors;
 import io.lockstep.core.LockstepException;
 import io.lockstep.core.parquet.ColumnStats;
 import io.lockstep.core.parquet.FileLayout;
@@ -52,7 +53,7 @@ public record Description(ViewFile file, Set<Quirk> quirks, List<FileName> names
           quirks.add(Quirk.PARTITION_VALUE);
           stats.remove(column.fieldId());
         }
-      } else if (layout.names().stream().noneMatch(name -> Objects.equals(name.columnId(), column.fieldId()))) {
+      } else if (layout.absent().contains(column.fieldId())) {
         throw new LockstepException(
             "Cannot publish %s: it lacks the partition column `%s`, and its folder's name does not spell one value of it. Write the table with its partition columns."
                 .formatted(group.origin(), column.name()));
@@ -60,6 +61,8 @@ public record Description(ViewFile file, Set<Quirk> quirks, List<FileName> names
         values.add(soleValue(partition, column.type(), known, rows, group.origin()));
       }
     }
+    Set<Integer> inFolders = model.partitions().stream().map(partition -> model.column(partition).fieldId()).collect(Collectors.toSet());
+    layout.absent().stream().filter(id -> !inFolders.contains(id)).forEach(id -> stats.put(id, new ColumnStats(id, rows, null, null)));
     List<ColumnStats> kept =
         stats.values().stream()
             .filter(column -> model.columns().isWorthStats(column.id()))

@@ -1,5 +1,8 @@
 package io.lockstep.core.parquet;
 
+import java.util.HashMap;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.lockstep.core.LockstepException;
@@ -31,12 +34,14 @@ public final class FileLayout {
   private final Set<Quirk> quirks = EnumSet.noneOf(Quirk.class);
   private final List<FileColumn> fields;
   private final List<FileName> names;
+ private final List<Integer> absent = new ArrayList<>();
 
   private FileLayout(MessageType file, @Nullable Schema writtenAs, Columns columns) {
     this.columns = columns;
     this.fields = struct(file, writtenAs == null ? null : writtenAs.asStruct(), columns.schema().asStruct());
     this.names = fields.stream().map(FileColumn::toFileName).toList();
-  }
+ findAbsent(columns.schema().asStruct(), fields);
+ }
 
   /**
    * Matches a file's fields with {@code columns}.
@@ -58,8 +63,26 @@ public final class FileLayout {
     return names;
   }
 
+  /** The IDs of the primitive columns, outside lists and maps, that the file lacks. */
+  public List<Integer> absent() {
+    return absent;
+  }
+
   List<FileColumn> fields() {
     return fields;
+  }
+
+  private void findAbsent(StructType view, List<FileColumn> present) {
+    Map<Integer, FileColumn> byId = new HashMap<>();
+    present.stream().filter(field -> field.column() != null).forEach(field -> byId.put(requireNonNull(field.column()).fieldId(), field));
+    for (NestedField column : view.fields()) {
+      FileColumn field = byId.get(column.fieldId());
+      if (column.type() instanceof StructType struct) {
+        findAbsent(struct, field == null ? List.of() : field.children());
+      } else if (field == null && column.type().isPrimitiveType()) {
+        absent.add(column.fieldId());
+      }
+    }
   }
 
   private List<FileColumn> struct(GroupType file, @Nullable StructType writtenAs, @Nullable StructType view) {

@@ -97,8 +97,7 @@ public final class TableSync {
 
   /**
    * Hands one view over as an ordinary table. The caller has synced it and has seen that the source
-   * has no work pending. The marker goes first, so that writers stop even if the rest fails; calling
-   * this again then finishes the job.
+   * has no work pending. The marker goes first, so that writers stop even if the rest fails.
    */
   public void release(Target target) throws IOException {
     Environment environment = table.newEnvironment();

@@ -36,6 +36,15 @@ class SchemaChangesIT {
   }
 
   @Test
+  void deltaRsFindsTheNullsOfAColumnThatOldFilesLack() {
+    HudiTable table = HudiTable.at(folder).write("bulk_insert", "SELECT 1 id");
+    table.write("bulk_insert", "SELECT CAST(id AS INT) id, IF(id = 2, 'x', NULL) extra FROM range(2, 3)");
+    String nulls = "import pyarrow.dataset as ds; print('nulls', table.to_pyarrow_dataset().to_table(filter=ds.field('extra').is_null()).num_rows)";
+
+    assertThat(DeltaRs.run(table.basePath(), nulls).assertSucceeded().output()).contains("nulls 1");
+  }
+
+  @Test
   void listsPastTheBudgetStayInPlaceUntilItIsRaised() {
     HudiTable table = HudiTable.at(folder).option("hoodie.lockstep.standin.budget", 0).upsert("SELECT id, array(id, 1) items FROM range(3)");
     assertThat(TableFiles.of(table).own("iceberg")).isEmpty();
