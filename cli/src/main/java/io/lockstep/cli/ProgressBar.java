@@ -79,7 +79,7 @@ final class ProgressBar implements AutoCloseable {
       return;
     }
     double share = (finished + running.values().stream().mapToDouble(Count::share).sum()) / tables;
-    String text = String.format(Locale.ROOT, "%d%%, %d of %s done, %s", (int) (share * 100), finished, Words.count(tables, "table"), Words.duration(elapsed.toMillis()));
+    String text = String.format(Locale.ROOT, "%d%%, %d of %s done, %s", Math.min(99, (int) (share * 100)), finished, Words.count(tables, "table"), Words.duration(elapsed.toMillis()));
     if (terminal) {
       err.print("\r[" + Strings.padEnd("#".repeat((int) (share * WIDTH)), WIDTH, '.') + "] " + text + "\033[K");
       err.flush();

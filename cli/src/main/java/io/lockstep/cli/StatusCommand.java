@@ -59,13 +59,9 @@ final class StatusCommand implements Callable<Integer> {
   private static Answer status(Dataset dataset) throws IOException {
     TableStatus status = dataset.sync().status();
     List<OfView> views = status.views().stream().map(OfView::of).toList();
-    boolean othersMayLack = !dataset.choseFormats() && views.stream().anyMatch(OfView::published);
     List<String> lines = new ArrayList<>(List.of(status.table()));
-    boolean sound = status.lastError() == null;
-    for (OfView view : views) {
-      lines.addAll(describe(view, dataset));
-      sound &= isFresh(view) || (othersMayLack && !view.published());
-    }
+    views.forEach(view -> lines.addAll(describe(view, dataset)));
+    boolean sound = status.lastError() == null && views.stream().allMatch(StatusCommand::isFresh);
     Map<String, @Nullable Object> facts = new HashMap<>();
     facts.put("views", views);
     facts.put("lastError", null);
@@ -84,7 +80,7 @@ final class StatusCommand implements Callable<Integer> {
   private static List<String> describe(OfView view, Dataset dataset) {
     String lag = view.lagCommits() == 0 ? "up to date" : Words.count(view.lagCommits(), "commit") + " and " + Words.duration(view.lagMillis()) + " behind";
     List<String> lines = new ArrayList<>();
-    lines.add("  " + view.format() + ": " + (view.published() ? "at " + Words.commit(view.commit()) + ", " + lag : "not published"));
+    lines.add("  " + view.format() + ": " + (view.published() ? "at " + Words.commit(view.commit()) + ", " + lag : Words.NOT_PUBLISHED));
     if (view.oldestVersionAt() != null) {
       lines.add("    history: " + Words.count(view.versionsKept(), "version") + " since " + view.oldestVersionAt());
     }

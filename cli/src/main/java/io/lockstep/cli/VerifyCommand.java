@@ -36,7 +36,6 @@ final class VerifyCommand implements Callable<Integer> {
   static Answer verify(Dataset dataset, boolean rows, SyncRequest.Progress progress) throws IOException {
     dataset.sync().refuseIfReleased();
     List<Verdict> verdicts = new Verifier(dataset.sync().table(), rows, progress).verify();
-    boolean othersMayLack = !dataset.choseFormats() && verdicts.stream().anyMatch(verdict -> verdict.result() != Verdict.Result.ABSENT);
     List<String> lines = new ArrayList<>(List.of(dataset.path()));
     boolean sound = true;
     for (Verdict verdict : verdicts) {
@@ -45,8 +44,7 @@ final class VerifyCommand implements Callable<Integer> {
       sound &=
           switch (verdict.result()) {
             case SAME, EMPTY, UNCHECKED -> true;
-            case ABSENT -> othersMayLack;
-            case BEHIND, DIFFERS -> false;
+            case ABSENT, BEHIND, DIFFERS -> false;
           };
     }
     return new Answer(dataset.path(), sound, Map.of("rowsCompared", rows, "views", verdicts), lines, List.of());
@@ -56,7 +54,7 @@ final class VerifyCommand implements Callable<Integer> {
     return switch (verdict.result()) {
       case SAME -> "matches Hudi at %s: %s, %s %s".formatted(Words.commit(verdict.commit()), Words.count(verdict.files(), "file"), Words.count(verdict.rows(), "row"), rows ? "compared" : "counted");
       case EMPTY -> "nothing to publish: the table has no columns yet";
-      case ABSENT -> "not published";
+      case ABSENT -> Words.NOT_PUBLISHED;
       case UNCHECKED -> "not checked: there is no reader for this format";
       case BEHIND -> "behind Hudi, at " + Words.commit(verdict.commit()) + ". Sync, then verify again.";
       case DIFFERS -> "DIFFERS from Hudi";

@@ -5,8 +5,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
-/** Quantities as people read them. */
+/** Wording that the commands share. */
 final class Words {
+  static final String NOT_PUBLISHED = "not published. Sync it, or leave it out with --formats.";
+
   private Words() {}
 
   static String count(long number, String noun) {

@@ -43,12 +43,12 @@ class CommandsTest {
   }
 
   @Test
-  void statusMissesOnlyTheFormatsThatWereAskedFor() {
+  void aMissingViewCountsUnlessItIsLeftOut() {
     Run.of("status", base).exits(1, "ICEBERG: not published");
     Run.of("sync", "--formats", "delta", base).exits(0);
     for (String command : List.of("status", "verify")) {
-      Run.of(command, base).exits(0, "ICEBERG: not published");
-      Run.of(command, "--formats", "iceberg,delta", base).exits(1);
+      Run.of(command, base).exits(1, "ICEBERG: not published");
+      Run.of(command, "--formats", "delta", base).exits(0);
     }
   }
 
@@ -101,7 +101,7 @@ class CommandsTest {
     pending.complete();
     Run.typing("no\n", "release", base, "--format", "iceberg").exits(1, "cannot be undone", ".hoodie/.lockstep", "Nothing was released");
     Run.of("release", base, "--format", "iceberg").exits(1, "Nothing was released");
-    Run.of("status", base).exits(0, pending.instant());
+    Run.of("status", "--formats", "iceberg", base).exits(0, pending.instant());
 
     Run.typing("Yes\r\n", "release", base, "--format", "iceberg").exits(0, "is now an ordinary ICEBERG table");
     for (String command : List.of("sync", "status", "verify")) {

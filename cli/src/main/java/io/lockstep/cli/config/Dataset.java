@@ -15,10 +15,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One table that a command works on.
  *
- * @param choseFormats whether the user named the formats, so that each of them must be there
  * @param partitionSpec what an XTable dataset file claims of the table
  */
-public record Dataset(TableSync sync, boolean choseFormats, @Nullable PartitionClaim partitionSpec) {
+public record Dataset(TableSync sync, @Nullable PartitionClaim partitionSpec) {
   public String path() {
     return sync.table().source().basePath();
   }
@@ -37,7 +36,7 @@ public record Dataset(TableSync sync, boolean choseFormats, @Nullable PartitionC
   public Dataset only(Target target) {
     Table all = sync.table();
     Table one = new Table(all.source(), all.root(), List.of(target), all.catalogs(), all.settings(), all.hadoop(), all.executors());
-    return new Dataset(new TableSync(one), true, partitionSpec);
+    return new Dataset(new TableSync(one), partitionSpec);
   }
 
   /** Throws a {@link ConfigException} if the table is partitioned otherwise than was claimed. */

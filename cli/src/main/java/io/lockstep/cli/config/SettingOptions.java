@@ -88,8 +88,7 @@ public final class SettingOptions {
       Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
       all.putAll(properties);
       all.putAll(own);
-      boolean choseFormats = all.keySet().stream().anyMatch(key -> key.toLowerCase(Locale.ROOT).endsWith(Setting.FORMATS.name()));
-      return new Dataset(HudiTables.open(path, all, hadoop, Executors.NONE), choseFormats, partitionSpec);
+      return new Dataset(HudiTables.open(path, all, hadoop, Executors.NONE), partitionSpec);
     }
   }
 }

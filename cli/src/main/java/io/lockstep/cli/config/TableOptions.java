@@ -3,6 +3,8 @@ package io.lockstep.cli.config;
 import com.google.common.collect.Lists;
 import io.lockstep.core.config.ConfigException;
 import io.lockstep.core.config.Setting;
+import io.lockstep.core.config.Settings;
+import io.lockstep.iceberg.IcebergTarget;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -64,11 +66,11 @@ public final class TableOptions {
       common.put(Setting.FORMATS.key(), formats);
     }
     Map<String, String> catalog = catalogFile == null ? Map.of() : XTableFiles.catalog(Yaml.read(catalogFile));
+    List<String> synced = common.containsKey(Setting.FORMATS.key()) ? Settings.parse(common).get(Setting.FORMATS) : shared.get(Setting.FORMATS);
     List<Dataset> datasets = new ArrayList<>();
     for (XTableFiles.Entry entry : entries) {
       Map<String, String> own = new HashMap<>(common);
-      boolean hasIceberg = shared.open(entry.path(), own, null).sync().table().settings().get(Setting.FORMATS).contains("ICEBERG");
-      if (!catalog.isEmpty() && hasIceberg) {
+      if (!catalog.isEmpty() && synced.contains(IcebergTarget.FORMAT)) {
         own.putAll(entry.inCatalog(catalog, shared.get(Setting.CATALOGS)));
       }
       datasets.add(shared.open(entry.path(), own, entry.partitionSpec()));

@@ -26,14 +26,16 @@ record Yaml(Path file, Node node) {
   static Yaml read(Path file) {
     LoaderOptions options = new LoaderOptions();
     options.setMergeOnCompose(true);
+    String text = TextFiles.read(file);
     try {
-      Node root = new org.yaml.snakeyaml.Yaml(options).compose(new StringReader(TextFiles.read(file)));
+      Node root = new org.yaml.snakeyaml.Yaml(options).compose(new StringReader(text));
       if (root == null) {
         throw new ConfigException(file + " is empty.");
       }
       return new Yaml(file, root);
     } catch (MarkedYAMLException e) {
-      throw new ConfigException("%s, line %d: not valid YAML: %s.".formatted(file, e.getProblemMark().getLine() + 1, e.getProblem()));
+      String hint = text.contains("\u00a0") ? " The file has non-breaking spaces; replace them with plain ones." : "";
+      throw new ConfigException("%s, line %d: not valid YAML: %s.%s".formatted(file, e.getProblemMark().getLine() + 1, e.getProblem(), hint));
     } catch (YAMLException e) {
       throw new ConfigException("%s: not valid YAML: %s.".formatted(file, e.getMessage()));
     }

@@ -35,6 +35,9 @@ import org.roaringbitmap.RoaringBitmap;
 final class Comparison {
   private static final int MOST_DIFFERENCES_SHOWN = 20;
 
+  /** Bounds the statistics held in memory. */
+  private static final int FILES_PER_BATCH = 2_000;
+
   private final ViewContext context;
   private final Expected expected;
   private final ViewReader view;
@@ -58,9 +61,8 @@ final class Comparison {
   Verdict run(String format, String commit, SyncRequest.Progress progress) throws IOException {
     differences.addAll(Schemas.differences(expected.presented(), view.schema()));
     comparePartitioning();
-    List<ViewReader.Listed> files = differences.isEmpty() ? view.files() : List.of();
     if (differences.isEmpty()) {
-      Sweep.over(context, files, rows, progress, this::compareOrNote);
+      compareFiles(progress);
       compareTallies();
     }
     List<String> shown = new ArrayList<>(differences.stream().limit(MOST_DIFFERENCES_SHOWN).toList());
@@ -68,7 +70,7 @@ final class Comparison {
       shown.add("And " + (differences.size() - shown.size()) + " more differences.");
     }
     long rowCount = tallies.values().stream().mapToLong(Tally::rows).sum();
-    return new Verdict(format, shown.isEmpty() ? Verdict.Result.SAME : Verdict.Result.DIFFERS, commit, files.size(), rowCount, shown);
+    return new Verdict(format, shown.isEmpty() ? Verdict.Result.SAME : Verdict.Result.DIFFERS, commit, seenPaths.size(), rowCount, shown);
   }
 
   private void comparePartitioning() {
@@ -80,6 +82,20 @@ final class Comparison {
     if (!wanted.equals(view.partitions())) {
       differences.add("It is partitioned by %s, and should be by %s.".formatted(describe(view.partitions()), describe(wanted)));
     }
+  }
+
+  private void compareFiles(SyncRequest.Progress progress) throws IOException {
+    Sweep sweep = new Sweep(context.tasks(), rows, expected.baseFiles().size(), progress);
+    List<ViewReader.Listed> batch = new ArrayList<>();
+    view.scan(
+        file -> {
+          batch.add(file);
+          if (batch.size() == FILES_PER_BATCH) {
+            sweep.over(batch, this::compareOrNote);
+            batch.clear();
+          }
+        });
+    sweep.over(batch, this::compareOrNote);
   }
 
   private void compareOrNote(ViewReader.Listed file) {

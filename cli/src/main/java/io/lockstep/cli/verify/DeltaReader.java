@@ -16,6 +16,7 @@ import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.lockstep.core.Json;
 import io.lockstep.core.parquet.Footer;
+import io.lockstep.core.run.Tasks;
 import io.lockstep.core.schema.Columns;
 import io.lockstep.core.schema.Partition;
 import io.lockstep.core.view.ViewContext;
@@ -66,17 +67,17 @@ final class DeltaReader implements ViewReader {
   }
 
   @Override
-  public List<Listed> files() throws IOException {
-    List<Listed> files = new ArrayList<>();
+  public void scan(Tasks.Action<Listed> files) throws IOException {
     // Only this form of the call returns the statistics.
     try (CloseableIterator<FilteredColumnarBatch> batches = ((ScanImpl) snapshot.getScanBuilder().build()).getScanFiles(engine, true)) {
       while (batches.hasNext()) {
         try (CloseableIterator<Row> rows = batches.next().getRows()) {
-          rows.forEachRemaining(row -> files.add(listed(row)));
+          while (rows.hasNext()) {
+            files.accept(listed(rows.next()));
+          }
         }
       }
     }
-    return files;
   }
 
   @Override

@@ -75,7 +75,7 @@ final class Expected {
 
   void read(List<SourceGroup> groups, SyncRequest.Progress progress) throws IOException {
     boolean heavy = rows || (withAmendments && groups.stream().anyMatch(group -> group.amendments() != null));
-    Sweep.over(context, groups, heavy, progress, this::read);
+    new Sweep(context.tasks(), heavy, groups.size(), progress).over(groups, this::read);
   }
 
   private void read(SourceGroup group) throws IOException {

@@ -11,6 +11,7 @@ import io.lockstep.core.parquet.ColumnStats;
 import io.lockstep.core.parquet.Footer;
 import io.lockstep.core.parquet.Row;
 import io.lockstep.core.parquet.RowReader;
+import io.lockstep.core.run.Tasks;
 import io.lockstep.core.schema.Columns;
 import io.lockstep.core.schema.Partition;
 import io.lockstep.core.view.ViewContext;
@@ -77,16 +78,14 @@ final class IcebergReader implements ViewReader {
   }
 
   @Override
-  public List<Listed> files() throws IOException {
-    List<Listed> files = new ArrayList<>();
+  public void scan(Tasks.Action<Listed> files) throws IOException {
     try (CloseableIterable<FileScanTask> tasks = table.newScan().includeColumnStats().planFiles()) {
       for (FileScanTask task : tasks) {
         DataFile file = task.file();
         List<DeleteFile> deletes = task.deletes();
-        files.add(new Listed(file.location(), file.fileSizeInBytes(), file.recordCount(), partitionOf(file), () -> statsOf(file), () -> deleted(file, deletes)));
+        files.accept(new Listed(file.location(), file.fileSizeInBytes(), file.recordCount(), partitionOf(file), () -> statsOf(file), () -> deleted(file, deletes)));
       }
     }
-    return files;
   }
 
   @Override

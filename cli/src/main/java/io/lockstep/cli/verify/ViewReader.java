@@ -3,6 +3,7 @@ package io.lockstep.cli.verify;
 import io.lockstep.core.parquet.ColumnStats;
 import io.lockstep.core.parquet.Footer;
 import io.lockstep.core.parquet.RowReader;
+import io.lockstep.core.run.Tasks;
 import io.lockstep.core.schema.Columns;
 import io.lockstep.core.schema.Partition;
 import io.lockstep.core.view.Target;
@@ -36,7 +37,8 @@ interface ViewReader {
   /** The partition fields, under the names of {@link #schema}. */
   List<Partition> partitions();
 
-  List<Listed> files() throws IOException;
+  /** Passes on the files that a scan of the whole view opens, as they are found. */
+  void scan(Tasks.Action<Listed> files) throws IOException;
 
   /**
    * How a file's fields are matched with the columns, for {@link RowReader#open}. Values come out

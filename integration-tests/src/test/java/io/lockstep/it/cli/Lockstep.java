@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The checkout's {@code bin/lockstep}. */
-final class Lockstep {
+public final class Lockstep {
   private Lockstep() {}
 
-  static Child run(Object... arguments) {
+  public static Child run(Object... arguments) {
     return Child.run(process(List.of(arguments)));
   }
 
