@@ -18,7 +18,7 @@ public final class LockstepSyncTool extends HoodieSyncTool {
    */
   @Override
   public void syncHoodieTable() {
-    WriterTable.ofSyncTool(props, hadoopConf).sync();
+    WriterTable.ofProperties(props, hadoopConf).sync();
   }
 
   /** Holds nothing: the caches and clients that a sync reuses belong to the process. */

@@ -44,7 +44,8 @@ public final class Streamer {
     Path file = Files.createDirectories(folder.resolve("in")).resolve(files + ".json");
     Files.writeString(
         file,
-        "{\"id\": %s, \"city\": \"%s\", \"fare\": %s, \"ts\": %s}".formatted(id, city, fare, files));
+        "{\"id\": %s, \"city\": \"%s\", \"fare\": %s, \"ts\": %s}"
+            .formatted(id, city, fare, files));
     Files.setLastModifiedTime(file, FileTime.fromMillis(files * 1000L));
     return this;
   }

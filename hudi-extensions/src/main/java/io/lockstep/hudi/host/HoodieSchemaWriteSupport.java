@@ -19,7 +19,7 @@ public final class HoodieSchemaWriteSupport<T> extends HoodieAvroWriteSupport<T>
       Option<BloomFilter> bloomFilter,
       Properties properties) {
     super(
-        WriterSupport.standardSchema(file, schema.toAvroSchema(), properties),
+        WriterSupport.avroSchema(file, schema.toAvroSchema(), properties),
         schema,
         bloomFilter,
         properties);

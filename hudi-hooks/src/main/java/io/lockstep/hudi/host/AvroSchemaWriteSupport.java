@@ -12,7 +12,7 @@ import org.apache.parquet.schema.MessageType;
 public final class AvroSchemaWriteSupport<T> extends HoodieAvroWriteSupport<T> {
   public AvroSchemaWriteSupport(
       MessageType file, Schema schema, Option<BloomFilter> bloomFilter, Properties properties) {
-    super(WriterSupport.standardSchema(file, schema, properties), schema, bloomFilter, properties);
+    super(WriterSupport.avroSchema(file, schema, properties), schema, bloomFilter, properties);
   }
 
   @Override

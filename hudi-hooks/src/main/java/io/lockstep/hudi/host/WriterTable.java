@@ -1,5 +1,6 @@
 package io.lockstep.hudi.host;
 
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,14 +29,16 @@ public final class WriterTable {
     this.hadoop = hadoop;
   }
 
-  public static WriterTable ofSyncTool(Properties properties, Configuration hadoop) {
+  public static WriterTable ofProperties(Properties properties, Configuration hadoop) {
     Map<String, String> texts = texts(properties);
-    String basePath = texts.getOrDefault(SYNC_BASE_PATH, texts.get("hoodie.base.path"));
-    if (basePath == null || basePath.trim().isEmpty()) {
-      throw new IllegalArgumentException(
-          "Cannot sync: the properties name no table. Set " + SYNC_BASE_PATH + ".");
+    for (String key : Arrays.asList(SYNC_BASE_PATH, "hoodie.base.path")) {
+      String basePath = texts.getOrDefault(key, "").trim();
+      if (!basePath.isEmpty()) {
+        return new WriterTable(basePath, texts, hadoop);
+      }
     }
-    return new WriterTable(basePath.trim(), texts, hadoop);
+    throw new IllegalArgumentException(
+        "Cannot sync: the properties name no table. Set " + SYNC_BASE_PATH + ".");
   }
 
   public static WriterTable ofClient(BaseHoodieClient client) {

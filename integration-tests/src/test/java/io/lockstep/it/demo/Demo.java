@@ -31,7 +31,8 @@ public final class Demo {
 
   /** Whether the three readers agree. */
   static boolean run(Path folder, PrintStream out) {
-    HudiTable table = HudiTable.at(folder).options(Project.properties("conf/datasource.properties"));
+    HudiTable table =
+        HudiTable.at(folder).options(Project.properties("conf/datasource.properties"));
     out.println("Commit 1: insert four trips");
     table.write(
         "insert",

@@ -54,7 +54,8 @@ class DatasourceIT {
 
   @Test
   void aMisspeltSettingStopsTheWriterBeforeItWrites() throws IOException {
-    HudiTable table = HudiTable.at(folder).without(ON_FAILURE).option("hoodie.lockstep.formats", "x");
+    HudiTable table =
+        HudiTable.at(folder).without(ON_FAILURE).option("hoodie.lockstep.formats", "x");
 
     assertThatThrownBy(() -> table.upsert("SELECT 1 id")).hasStackTraceContaining("Did you mean");
     assertThat(parquetFiles()).isEmpty();

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -22,6 +23,8 @@ public final class HostWriter {
         map('k', array(CAST(id AS DOUBLE))) AS lookup,
         named_struct('only', array(named_struct('one', id, 'two', 2))) AS wrapped
       FROM VALUES %s AS trips(id, city)""";
+
+  private static final int TABLE_VERSION_OF_HUDI_1_1 = 9;
 
   private final SparkSession spark = SparkSession.builder().getOrCreate();
   private final Map<String, String> options = new HashMap<>();
@@ -57,12 +60,18 @@ public final class HostWriter {
   private void switchWriterSupportOn(Path table) throws IOException {
     options.put("hoodie.client.init.callback.classes", "io.lockstep.hudi.LockstepInitCallback");
     options.put("hoodie.metadata.enable", "false");
-    upsert(table, 1, "(1, 'Oslo'), (2, 'Oslo'), (3, 'Lima'), (4, 'Lima'), (5, 'Kyiv'), (6, 'Kyiv')");
+    upsert(
+        table, 1, "(1, 'Oslo'), (2, 'Oslo'), (3, 'Lima'), (4, 'Lima'), (5, 'Kyiv'), (6, 'Kyiv')");
 
     options.put("hoodie.lockstep.writer.support", "true");
     upsert(table, 2, "(1, 'Oslo'), (7, 'Pune')");
     // One commit that rewrites both a new file and an old one.
     upsert(table, 3, "(2, 'Oslo'), (3, 'Lima')");
+    if (HoodieTableVersion.current().versionCode() >= TABLE_VERSION_OF_HUDI_1_1) {
+      options.put(
+          "hoodie.parquet.spark.row.write.support.class",
+          "io.lockstep.hudi.LockstepRowWriteSupport");
+    }
     write(table, "bulk_insert", NESTED.formatted(4, "(8, 'Rome'), (9, 'Rome'), (10, 'Apia')"));
     upsert(table, 5, "(8, 'Rome')");
     saveRows(table);
