@@ -1,20 +1,34 @@
 package io.lockstep.testing;
 
 import io.lockstep.testing.Timeline.Action;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One file group of a synthetic table: the writes whose files are on disk, oldest first. */
 final class FileGroup {
   final int number;
   final int partition;
-  final List<Action> writes = new ArrayList<>(1);
+
+  /** Replaced on each change: a million growable lists would weigh on the benchmark's heap. */
+  List<Action> writes = List.of();
+
   @Nullable Action replacedBy;
 
   FileGroup(int number, int partition) {
     this.number = number;
     this.partition = partition;
+  }
+
+  void add(Action write) {
+    writes =
+        writes.isEmpty()
+            ? List.of(write)
+            : Stream.concat(writes.stream(), Stream.of(write)).toList();
+  }
+
+  void remove(Action write) {
+    writes = writes.stream().filter(other -> !other.equals(write)).toList();
   }
 
   /** The write whose file a snapshot query reads, if any. */

@@ -305,7 +305,7 @@ public final class SyntheticTable {
         Files.write(file, dataFiles.content(group.number, group.partition, action.time));
       }
       metadata.addWriteStat(group.partitionPath(), writeStat(group, action));
-      group.writes.add(action);
+      group.add(action);
     }
     return new PendingWrite(action, metadata);
   }

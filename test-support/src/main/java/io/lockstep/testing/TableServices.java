@@ -62,7 +62,7 @@ final class TableServices {
           add(names, group, name);
           add(planned, group, new HoodieCleanFileInfo("file:" + file, false));
           files.add(file);
-          group.writes.remove(write);
+          group.remove(write);
         }
       }
     }
@@ -156,7 +156,8 @@ final class TableServices {
     Map<String, List<String>> files = new TreeMap<>();
     int count = 0;
     for (FileGroup group : groups) {
-      if (group.writes.remove(write)) {
+      if (group.writes.contains(write)) {
+        group.remove(write);
         Path file = base.resolve(group.relativePath(write));
         Files.delete(file);
         add(files, group, "file:" + file);

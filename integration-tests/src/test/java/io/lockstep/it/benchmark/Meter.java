@@ -15,7 +15,7 @@ import javax.management.openmbean.CompositeData;
 
 /**
  * Measures pieces of work. Peak heap is the most that any garbage collection left in use, in the
- * whole process: it includes the synthetic table's own 80 bytes or so for each file.
+ * whole process: it includes the synthetic table's own 60 bytes or so for each file.
  */
 final class Meter {
   private final Probe probe;
