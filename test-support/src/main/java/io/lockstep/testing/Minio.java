@@ -34,13 +34,19 @@ public record Minio(String endpoint) {
   private static final int START_ATTEMPTS = 600;
   private static final Map<String, String> ENVIRONMENT =
       Map.of(
-          "MINIO_ROOT_USER", ACCESS_KEY,
-          "MINIO_ROOT_PASSWORD", SECRET_KEY,
-          "MINIO_UPDATE", "off",
-          "MINIO_BROWSER", "off",
-          "MINIO_CALLHOME_ENABLE", "off",
+          "MINIO_ROOT_USER",
+          ACCESS_KEY,
+          "MINIO_ROOT_PASSWORD",
+          SECRET_KEY,
+          "MINIO_UPDATE",
+          "off",
+          "MINIO_BROWSER",
+          "off",
+          "MINIO_CALLHOME_ENABLE",
+          "off",
           // Lets clients ask for server-side encryption. The key is 32 zero bytes.
-          "MINIO_KMS_SECRET_KEY", "test-key:" + "A".repeat(43) + "=");
+          "MINIO_KMS_SECRET_KEY",
+          "test-key:" + "A".repeat(43) + "=");
 
   private static @Nullable Minio shared;
 

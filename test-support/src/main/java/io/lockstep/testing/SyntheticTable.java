@@ -186,7 +186,9 @@ public final class SyntheticTable {
     archive(keptCommits, timeline.active());
   }
 
-  /** Archives as with {@code hoodie.archive.beyond.savepoint}, leaving savepointed commits behind. */
+  /**
+   * Archives as with {@code hoodie.archive.beyond.savepoint}, leaving savepointed commits behind.
+   */
   public void archiveBeyondSavepoints(int keptCommits) throws IOException {
     archive(keptCommits, timeline.active().stream().filter(a -> !isSavepointed(a)).toList());
   }

@@ -6,7 +6,8 @@ package io.lockstep.testing;
  * @param tableVersion 6 or 9
  * @param columns how many, at least 3, not counting Hudi's meta columns
  * @param hardLinked whether the files that one commit writes to a partition are links to one file.
- *     That makes a million files affordable, but their rows are then not the table's {@code rows()}.
+ *     That makes a million files affordable, but their rows are then not the table's {@code
+ *     rows()}.
  */
 public record TableShape(int tableVersion, int columns, int filesPerPartition, boolean hardLinked) {
   public static final TableShape SMALL = new TableShape(9, 5, 3, false);

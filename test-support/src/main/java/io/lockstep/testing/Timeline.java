@@ -145,7 +145,9 @@ final class Timeline {
 
   private HoodieCommitMetadata commitMetadata(Action action) throws IOException {
     Class<? extends HoodieCommitMetadata> type =
-        action.type.equals(REPLACE) ? HoodieReplaceCommitMetadata.class : HoodieCommitMetadata.class;
+        action.type.equals(REPLACE)
+            ? HoodieReplaceCommitMetadata.class
+            : HoodieCommitMetadata.class;
     try (InputStream in = Files.newInputStream(completedFile(action))) {
       return serialiser().deserialize(null, in, () -> false, type);
     }

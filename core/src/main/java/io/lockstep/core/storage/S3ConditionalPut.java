@@ -96,8 +96,7 @@ record S3ConditionalPut(FileSystem s3a) implements AtomicCreate {
     Object options =
         invokeStaticMethod(load("org.apache.hadoop.fs.s3a.impl.PutObjectOptions"), "keepingDirs");
     Object factory = call(s3a, "getRequestFactory");
-    Object request =
-        call(factory, "newPutObjectRequestBuilder", key, options, length, false);
+    Object request = call(factory, "newPutObjectRequestBuilder", key, options, length, false);
     Object existing = call(request, "overrideConfiguration");
     Object overrides =
         existing != null

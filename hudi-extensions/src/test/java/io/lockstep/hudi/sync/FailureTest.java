@@ -161,7 +161,8 @@ class FailureTest {
   private void atEveryCall(Situation situation, Check check) throws Exception {
     Run undisturbed = new Run(temp.resolve("undisturbed"), situation);
     undisturbed.table.sync();
-    List<String> calls = undisturbed.table.probe.requests().stream().map(undisturbed::kind).toList();
+    List<String> calls =
+        undisturbed.table.probe.requests().stream().map(undisturbed::kind).toList();
     assertThat(calls).hasSizeGreaterThan(10);
     List<Callable<Void>> checks = new ArrayList<>();
     for (int i = 0; i < calls.size(); i++) {
@@ -173,7 +174,8 @@ class FailureTest {
             Run run = new Run(base, situation);
             AtomicInteger seen = new AtomicInteger();
             try {
-              check.run(run, call -> run.kind(call).equals(kind) && seen.getAndIncrement() == earlier);
+              check.run(
+                  run, call -> run.kind(call).equals(kind) && seen.getAndIncrement() == earlier);
             } catch (AssertionError | RuntimeException e) {
               throw new AssertionError("After a failure of " + kind + ", number " + earlier, e);
             }

@@ -86,8 +86,7 @@ class ForeignMetadataTest {
   void aForeignIcebergCommitStopsThatViewUntilItsMetadataIsDeleted() throws IOException {
     table.sync();
     BaseTable view = (BaseTable) table.views().iceberg();
-    Transaction delete =
-        Transactions.newTransaction("engine", view.operations());
+    Transaction delete = Transactions.newTransaction("engine", view.operations());
     delete.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
     TableMetadata changed = ((BaseTransaction) delete).currentMetadata();
     write("metadata/v2.metadata.json", TableMetadataParser.toJson(changed));

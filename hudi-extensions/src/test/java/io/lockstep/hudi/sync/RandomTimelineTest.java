@@ -25,8 +25,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Seeded runs of everything that can happen to a table, in orders that nobody thought of. Syncs are
- * skipped and broken at random; each one that succeeds must leave both views right, and every listed
- * snapshot readable.
+ * skipped and broken at random; each one that succeeds must leave both views right, and every
+ * listed snapshot readable.
  */
 class RandomTimelineTest {
   private static final int STEPS = 80;

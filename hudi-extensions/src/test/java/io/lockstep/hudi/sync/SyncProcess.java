@@ -93,7 +93,9 @@ final class SyncProcess implements AutoCloseable {
     Probe probe = Probe.create();
     probe.inject(
         (request, moment) -> {
-          if (moment == Moment.AFTER && request.kind().writes() && done.incrementAndGet() == writes) {
+          if (moment == Moment.AFTER
+              && request.kind().writes()
+              && done.incrementAndGet() == writes) {
             System.out.println(ANSWER + "frozen");
           }
           if (done.get() >= writes) {

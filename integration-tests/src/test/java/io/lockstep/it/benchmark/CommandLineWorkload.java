@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Whole runs of {@code bin/lockstep} over synthetic tables that one dataset file names. Only time is
- * measured, from the start of the process to its end.
+ * Whole runs of {@code bin/lockstep} over synthetic tables that one dataset file names. Only time
+ * is measured, from the start of the process to its end.
  */
 final class CommandLineWorkload {
   private static final String DATASETS = "datasets.yaml";

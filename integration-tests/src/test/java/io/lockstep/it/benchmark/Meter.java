@@ -1,7 +1,7 @@
 package io.lockstep.it.benchmark;
 
-import com.sun.management.GarbageCollectorMXBean;
 import com.sun.management.GarbageCollectionNotificationInfo;
+import com.sun.management.GarbageCollectorMXBean;
 import io.lockstep.it.benchmark.Result.Sample;
 import io.lockstep.testing.Probe;
 import java.lang.management.ManagementFactory;

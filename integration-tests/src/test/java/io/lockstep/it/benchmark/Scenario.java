@@ -21,8 +21,8 @@ import java.util.Map;
  * One question that the benchmark answers.
  *
  * @param sizes where the workload differs from each size's usual value
- * @param reference if not empty, the changes that give the easy case with which Lockstep is compared
- *     to itself; otherwise it is compared to the stock writers or to Hudi
+ * @param reference if not empty, the changes that give the easy case with which Lockstep is
+ *     compared to itself; otherwise it is compared to the stock writers or to Hudi
  */
 record Scenario(
     String name,
@@ -34,7 +34,8 @@ record Scenario(
   static final List<Scenario> ALL =
       List.of(
           against("upsert", "10 files of 100,000", Kind.SYNC, Map.of(FILES, 100_000)),
-          against("latency", "10 files of 10,000, 20 ms a request", Kind.SYNC, Map.of(DELAY_MS, 20)),
+          against(
+              "latency", "10 files of 10,000, 20 ms a request", Kind.SYNC, Map.of(DELAY_MS, 20)),
           growth(
               "scale",
               "1,000,000 files against 1,000, in 512 MB",

@@ -15,8 +15,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /**
- * Real Spark upserts on every core, with Hudi's default metadata table. Each is timed without
- * the plugin and followed by a timed sync; then the table is scanned through Hudi and both views.
+ * Real Spark upserts on every core, with Hudi's default metadata table. Each is timed without the
+ * plugin and followed by a timed sync; then the table is scanned through Hudi and both views.
  */
 final class SparkWorkload {
   private final Trial trial;

@@ -110,7 +110,9 @@ final class StockWriters implements Publisher {
     }
     for (DataFile file : added) {
       ObjectNode add = fileAction(Path.of(file.location()));
-      add.put("size", file.fileSizeInBytes()).put("modificationTime", now).put("stats", stats(file));
+      add.put("size", file.fileSizeInBytes())
+          .put("modificationTime", now)
+          .put("stats", stats(file));
       add.putObject("partitionValues")
           .put(SyntheticTable.PARTITION_COLUMN, file.partition().get(0, String.class));
       actions.add(action("add", add));
