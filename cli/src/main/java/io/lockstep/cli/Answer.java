@@ -12,7 +12,8 @@ import java.util.Map;
  * @param facts the fields of its JSON object
  * @param lines the same for a person
  */
-record Answer(String table, boolean sound, Map<String, ?> facts, List<String> lines, List<Failure> failures) {
+record Answer(
+    String table, boolean sound, Map<String, ?> facts, List<String> lines, List<Failure> failures) {
   static final int FINE = 0;
   static final int FAILED = 1;
   static final int MISUSED = 2;
@@ -26,6 +27,9 @@ record Answer(String table, boolean sound, Map<String, ?> facts, List<String> li
   }
 
   int exitCode() {
-    return failures.stream().mapToInt(failure -> exitCodeOf(failure.cause())).max().orElse(sound ? FINE : FAILED);
+    return failures.stream()
+        .mapToInt(failure -> exitCodeOf(failure.cause()))
+        .max()
+        .orElse(sound ? FINE : FAILED);
   }
 }

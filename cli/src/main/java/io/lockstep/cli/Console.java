@@ -46,7 +46,11 @@ final class Console implements AutoCloseable {
           } else {
             answer.lines().forEach(out::println);
           }
-          answer.failures().forEach(failure -> printError(answer.table() + ": " + describe(failure), failure.cause()));
+          answer
+              .failures()
+              .forEach(
+                  failure ->
+                      printError(answer.table() + ": " + describe(failure), failure.cause()));
         });
   }
 
@@ -71,7 +75,8 @@ final class Console implements AutoCloseable {
   String ask(String question) throws IOException {
     err.print(question);
     err.flush();
-    return Strings.nullToEmpty(new BufferedReader(new InputStreamReader(in, UTF_8)).readLine()).strip();
+    return Strings.nullToEmpty(new BufferedReader(new InputStreamReader(in, UTF_8)).readLine())
+        .strip();
   }
 
   @Override
@@ -91,24 +96,36 @@ final class Console implements AutoCloseable {
   }
 
   private static JsonNode toJson(Answer answer) {
-    ObjectNode json = Json.object().put("table", answer.table()).put("ok", answer.exitCode() == Answer.FINE);
-    new TreeMap<>(answer.facts()).forEach((name, fact) -> json.set(name, Json.MAPPER.valueToTree(fact)));
+    ObjectNode json =
+        Json.object().put("table", answer.table()).put("ok", answer.exitCode() == Answer.FINE);
+    new TreeMap<>(answer.facts())
+        .forEach((name, fact) -> json.set(name, Json.MAPPER.valueToTree(fact)));
     ArrayNode failures = json.putArray("failures");
     for (Failure failure : answer.failures()) {
-      failures.addObject().put("subject", failure.subject()).put("message", failure.describe().substring(failure.subject().length() + 2));
+      failures
+          .addObject()
+          .put("subject", failure.subject())
+          .put("message", failure.describe().substring(failure.subject().length() + 2));
     }
     return json;
   }
 
-  /** Declared here for the parser and the help. They are looked for before parsing, whose errors obey them too. */
+  /**
+   * Declared here for the parser and the help. They are looked for before parsing, whose errors
+   * obey them too.
+   */
   static final class Options {
     static final String JSON = "--json";
     static final String VERBOSE = "--verbose";
 
-    @Option(names = JSON, description = "Print one JSON object for each table, each on its own line.")
+    @Option(
+        names = JSON,
+        description = "Print one JSON object for each table, each on its own line.")
     boolean json;
 
-    @Option(names = {"-v", VERBOSE}, description = "Show stack traces and the libraries' logs.")
+    @Option(
+        names = {"-v", VERBOSE},
+        description = "Show stack traces and the libraries' logs.")
     boolean verbose;
   }
 }

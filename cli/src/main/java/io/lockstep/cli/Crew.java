@@ -30,8 +30,12 @@ final class Crew implements AutoCloseable {
   static int runAll(Console console, TableOptions tables, Work work) {
     List<Dataset> datasets = tables.datasets();
     try (Crew crew = new Crew(console, tables.parallelism())) {
-      List<CompletableFuture<Answer>> answers = datasets.stream().map(dataset -> crew.start(dataset, work, console::print)).toList();
-      return answers.stream().mapToInt(answer -> answer.join().exitCode()).max().orElse(Answer.FINE);
+      List<CompletableFuture<Answer>> answers =
+          datasets.stream().map(dataset -> crew.start(dataset, work, console::print)).toList();
+      return answers.stream()
+          .mapToInt(answer -> answer.join().exitCode())
+          .max()
+          .orElse(Answer.FINE);
     }
   }
 
@@ -47,7 +51,12 @@ final class Crew implements AutoCloseable {
           } catch (IOException | RuntimeException | LinkageError e) {
             answer = Answer.failed(path, e);
           } catch (OutOfMemoryError e) {
-            answer = Answer.failed(path, new LockstepException("Out of memory. Raise -Xmx in LOCKSTEP_JAVA_OPTS, or lower --parallelism.", e));
+            answer =
+                Answer.failed(
+                    path,
+                    new LockstepException(
+                        "Out of memory. Raise -Xmx in LOCKSTEP_JAVA_OPTS, or lower --parallelism.",
+                        e));
           }
           bar.finish(path);
           then.accept(answer);

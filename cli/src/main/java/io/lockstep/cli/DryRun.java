@@ -28,7 +28,8 @@ final class DryRun {
    * @param filesAdded of the source's files, over all the commits together
    * @param groupsWithLogs the groups that may need their logs merged
    */
-  record Plan(String format, int commits, long filesAdded, long filesRemoved, long groupsWithLogs) {}
+  record Plan(
+      String format, int commits, long filesAdded, long filesRemoved, long groupsWithLogs) {}
 
   static Answer of(Dataset dataset, boolean full) throws IOException {
     dataset.checkPartitions();
@@ -40,16 +41,20 @@ final class DryRun {
     List<Failure> failures = new ArrayList<>();
     for (Target target : table.targets()) {
       try {
-        plans.add(plan(target.format(), target.open(table.context(target, environment)), source, full));
+        plans.add(
+            plan(target.format(), target.open(table.context(target, environment)), source, full));
       } catch (IOException | RuntimeException e) {
         failures.add(new Failure(target.format(), e));
       }
     }
-    List<String> lines = plans.stream().map(plan -> dataset.path() + ": " + describe(plan)).toList();
-    return new Answer(dataset.path(), true, Map.of("dryRun", true, "views", plans), lines, failures);
+    List<String> lines =
+        plans.stream().map(plan -> dataset.path() + ": " + describe(plan)).toList();
+    return new Answer(
+        dataset.path(), true, Map.of("dryRun", true, "views", plans), lines, failures);
   }
 
-  private static Plan plan(String format, View view, SourceTable source, boolean full) throws IOException {
+  private static Plan plan(String format, View view, SourceTable source, boolean full)
+      throws IOException {
     ViewState state = view.state();
     Backlog backlog = source.since(state == null ? null : state.cursor());
     int commits = backlog.steps().stream().mapToInt(Backlog.Step::commits).sum();
@@ -60,12 +65,23 @@ final class DryRun {
     Set<String> wanted = groups.stream().map(SourceGroup::origin).collect(Collectors.toSet());
     Set<String> held = Set.copyOf(view.origins().values());
     long withLogs = groups.stream().filter(group -> group.amendments() != null).count();
-    return new Plan(format, commits, Sets.difference(wanted, held).size(), Sets.difference(held, wanted).size(), withLogs);
+    return new Plan(
+        format,
+        commits,
+        Sets.difference(wanted, held).size(),
+        Sets.difference(held, wanted).size(),
+        withLogs);
   }
 
   private static String describe(Plan plan) {
     return "%s would get %s, +%d -%d files%s"
-        .formatted(plan.format(), Words.count(plan.commits(), "commit"), plan.filesAdded(), plan.filesRemoved(),
-            plan.groupsWithLogs() == 0 ? "" : ", with logs in " + Words.count(plan.groupsWithLogs(), "file group"));
+        .formatted(
+            plan.format(),
+            Words.count(plan.commits(), "commit"),
+            plan.filesAdded(),
+            plan.filesRemoved(),
+            plan.groupsWithLogs() == 0
+                ? ""
+                : ", with logs in " + Words.count(plan.groupsWithLogs(), "file group"));
   }
 }

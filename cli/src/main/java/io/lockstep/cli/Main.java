@@ -35,21 +35,41 @@ import picocli.CommandLine.ScopeType;
 public final class Main {
   private static final Pattern DATASET_FLAG = Pattern.compile("(-d|--datasetConfig)(=.*)?");
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
   boolean help;
 
-  @Option(names = {"-V", "--version"}, versionHelp = true, description = "Show the version.")
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
   boolean version;
 
   private Main() {}
 
   public static void main(String[] arguments) {
     // Read once, when the first logger is made.
-    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", isVerbose(List.of(arguments)) ? "info" : "off");
-    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.io.lockstep", isVerbose(List.of(arguments)) ? "debug" : "warn");
+    System.getProperties()
+        .putIfAbsent(
+            "org.slf4j.simpleLogger.defaultLogLevel",
+            isVerbose(List.of(arguments)) ? "info" : "off");
+    System.getProperties()
+        .putIfAbsent(
+            "org.slf4j.simpleLogger.log.io.lockstep",
+            isVerbose(List.of(arguments)) ? "debug" : "warn");
     System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showThreadName", "false");
-    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showLogName", Boolean.toString(isVerbose(List.of(arguments))));
-    System.exit(run(List.of(arguments), System.in, new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8)));
+    System.getProperties()
+        .putIfAbsent(
+            "org.slf4j.simpleLogger.showLogName", Boolean.toString(isVerbose(List.of(arguments))));
+    System.exit(
+        run(
+            List.of(arguments),
+            System.in,
+            new PrintWriter(System.out, true, UTF_8),
+            new PrintWriter(System.err, true, UTF_8)));
   }
 
   /** Runs one command, and returns its exit code. */
@@ -58,8 +78,10 @@ public final class Main {
     if (typed.stream().anyMatch(DATASET_FLAG.asMatchPredicate()) && typed.get(0).startsWith("-")) {
       arguments.add(0, "sync");
     }
-    try (Console console = new Console(in, out, err, typed.contains(Console.Options.JSON), isVerbose(typed))) {
-      CommandLine commands = commands(console).setOut(out).setErr(err).setExpandAtFiles(false).setUsageHelpWidth(100);
+    try (Console console =
+        new Console(in, out, err, typed.contains(Console.Options.JSON), isVerbose(typed))) {
+      CommandLine commands =
+          commands(console).setOut(out).setErr(err).setExpandAtFiles(false).setUsageHelpWidth(100);
       commands.setParameterExceptionHandler((e, all) -> console.abort(misuse(e)));
       commands.setExecutionExceptionHandler((e, command, parsed) -> console.abort(e));
       if (arguments.isEmpty()) {
@@ -72,8 +94,7 @@ public final class Main {
 
   private static CommandLine commands(Console console) {
     CommandLine root = new CommandLine(new Main());
-    return root
-        .addSubcommand(new SyncCommand(console))
+    return root.addSubcommand(new SyncCommand(console))
         .addSubcommand(new StatusCommand(console))
         .addSubcommand(new VerifyCommand(console))
         .addSubcommand(new ReleaseCommand(console))
@@ -84,7 +105,10 @@ public final class Main {
   }
 
   private static CommandLine passingThrough(Object command) {
-    return new CommandLine(command).setUnmatchedOptionsArePositionalParams(true).setStopAtPositional(true).setPosixClusteredShortOptionsAllowed(false);
+    return new CommandLine(command)
+        .setUnmatchedOptionsArePositionalParams(true)
+        .setStopAtPositional(true)
+        .setPosixClusteredShortOptionsAllowed(false);
   }
 
   private static boolean isVerbose(List<String> arguments) {
@@ -93,7 +117,8 @@ public final class Main {
 
   private static ConfigException misuse(ParameterException e) {
     List<String> guesses = List.of();
-    if (e instanceof CommandLine.UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
+    if (e instanceof CommandLine.UnmatchedArgumentException unmatched
+        && !unmatched.getUnmatched().isEmpty()) {
       Set<String> commands = e.getCommandLine().getSubcommands().keySet();
       if (!commands.isEmpty() && !unmatched.isUnknownOption()) {
         return Spelling.unknown("command", unmatched.getUnmatched().get(0), commands);
@@ -102,19 +127,27 @@ public final class Main {
     }
     return new ConfigException(
         "%s.%s See '%s --help'."
-            .formatted(e.getMessage(), guesses.isEmpty() ? "" : " Did you mean " + String.join(" or ", guesses) + "?", e.getCommandLine().getCommandSpec().qualifiedName()));
+            .formatted(
+                e.getMessage(),
+                guesses.isEmpty() ? "" : " Did you mean " + String.join(" or ", guesses) + "?",
+                e.getCommandLine().getCommandSpec().qualifiedName()));
   }
 
   /** In a checkout the launcher starts the demo, and never gets here. */
-  @Command(name = "demo", description = "Writes a Hudi table with Spark and reads it back three ways.")
+  @Command(
+      name = "demo",
+      description = "Writes a Hudi table with Spark and reads it back three ways.")
   private static final class Demo implements Runnable {
     @Override
     public void run() {
-      throw new ConfigException("The demo needs Spark, which the archive does not hold. Run it in a checkout of Lockstep.");
+      throw new ConfigException(
+          "The demo needs Spark, which the archive does not hold. Run it in a checkout of Lockstep.");
     }
   }
 
-  @Command(name = "completion", description = "Prints a script for bash and zsh: source <(lockstep completion)")
+  @Command(
+      name = "completion",
+      description = "Prints a script for bash and zsh: source <(lockstep completion)")
   private record Completion(CommandLine root) implements Runnable {
     @Override
     public void run() {

@@ -60,16 +60,24 @@ final class Metrics implements AutoCloseable {
   /** Listens at {@code [HOST:]PORT}, and returns the URL. Port 0 takes any free one. */
   String serve(String address) {
     try {
-      HostAndPort at = HostAndPort.fromString(address.matches(":?\\d+") ? "127.0.0.1:" + address.replace(":", "") : address);
+      HostAndPort at =
+          HostAndPort.fromString(
+              address.matches(":?\\d+") ? "127.0.0.1:" + address.replace(":", "") : address);
       HttpServer started = HttpServer.create(new InetSocketAddress(at.getHost(), at.getPort()), 0);
       started.createContext("/metrics", this::respond);
       started.start();
       server = started;
-      return "http://" + HostAndPort.fromParts(at.getHost(), started.getAddress().getPort()) + "/metrics";
+      return "http://"
+          + HostAndPort.fromParts(at.getHost(), started.getAddress().getPort())
+          + "/metrics";
     } catch (IllegalArgumentException | IllegalStateException e) {
-      throw new ConfigException("Cannot serve metrics at '%s': give a port up to %d, or HOST:PORT.".formatted(address, HIGHEST_PORT));
+      throw new ConfigException(
+          "Cannot serve metrics at '%s': give a port up to %d, or HOST:PORT."
+              .formatted(address, HIGHEST_PORT));
     } catch (IOException e) {
-      throw new ConfigException("Cannot serve metrics at '%s': %s. Choose another address.".formatted(address, e.getMessage()));
+      throw new ConfigException(
+          "Cannot serve metrics at '%s': %s. Choose another address."
+              .formatted(address, e.getMessage()));
     }
   }
 
@@ -99,7 +107,9 @@ final class Metrics implements AutoCloseable {
 
   /** Forgets the tables that are no longer watched. */
   synchronized void keepOnly(Set<String> tables) {
-    values.values().forEach(series -> series.keySet().removeIf(labels -> !tables.contains(labels.table())));
+    values
+        .values()
+        .forEach(series -> series.keySet().removeIf(labels -> !tables.contains(labels.table())));
   }
 
   @Override
@@ -110,7 +120,9 @@ final class Metrics implements AutoCloseable {
   }
 
   private void put(Metric metric, Labels labels, double value) {
-    values.computeIfAbsent(metric, key -> new LinkedHashMap<>()).merge(labels, value, (old, next) -> metric.isCounter() ? old + next : next);
+    values
+        .computeIfAbsent(metric, key -> new LinkedHashMap<>())
+        .merge(labels, value, (old, next) -> metric.isCounter() ? old + next : next);
   }
 
   private synchronized String text() {
@@ -118,8 +130,22 @@ final class Metrics implements AutoCloseable {
     values.forEach(
         (metric, series) -> {
           String name = "lockstep_" + metric.name().toLowerCase(Locale.ROOT);
-          text.append("# HELP " + name + " " + metric.help + "\n# TYPE " + name + (metric.isCounter() ? " counter\n" : " gauge\n"));
-          series.forEach((labels, value) -> text.append(name + labels.text() + " " + BigDecimal.valueOf(value).stripTrailingZeros().toPlainString() + "\n"));
+          text.append(
+              "# HELP "
+                  + name
+                  + " "
+                  + metric.help
+                  + "\n# TYPE "
+                  + name
+                  + (metric.isCounter() ? " counter\n" : " gauge\n"));
+          series.forEach(
+              (labels, value) ->
+                  text.append(
+                      name
+                          + labels.text()
+                          + " "
+                          + BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()
+                          + "\n"));
         });
     return text.toString();
   }

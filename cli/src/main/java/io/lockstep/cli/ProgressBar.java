@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.Timer;
 import java.util.TimerTask;
 
-/** Shows how far long work has come: as a bar on a terminal, else as a line now and then. Thread-safe. */
+/**
+ * Shows how far long work has come: as a bar on a terminal, else as a line now and then.
+ * Thread-safe.
+ */
 final class ProgressBar implements AutoCloseable {
   private static final int WIDTH = 24;
   private static final Duration REDRAW = Duration.ofMillis(250);
@@ -79,9 +82,21 @@ final class ProgressBar implements AutoCloseable {
       return;
     }
     double share = (finished + running.values().stream().mapToDouble(Count::share).sum()) / tables;
-    String text = String.format(Locale.ROOT, "%d%%, %d of %s done, %s", Math.min(99, (int) (share * 100)), finished, Words.count(tables, "table"), Words.duration(elapsed.toMillis()));
+    String text =
+        String.format(
+            Locale.ROOT,
+            "%d%%, %d of %s done, %s",
+            Math.min(99, (int) (share * 100)),
+            finished,
+            Words.count(tables, "table"),
+            Words.duration(elapsed.toMillis()));
     if (terminal) {
-      err.print("\r[" + Strings.padEnd("#".repeat((int) (share * WIDTH)), WIDTH, '.') + "] " + text + "\033[K");
+      err.print(
+          "\r["
+              + Strings.padEnd("#".repeat((int) (share * WIDTH)), WIDTH, '.')
+              + "] "
+              + text
+              + "\033[K");
       err.flush();
       drawn = true;
     } else {

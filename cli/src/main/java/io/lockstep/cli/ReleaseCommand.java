@@ -20,15 +20,25 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code lockstep release}. */
-@Command(name = "release", sortOptions = false, description = "Hands one view over as an ordinary, writable table. The Hudi table and the other view end here.")
+@Command(
+    name = "release",
+    sortOptions = false,
+    description =
+        "Hands one view over as an ordinary, writable table. The Hudi table and the other view end here.")
 final class ReleaseCommand implements Callable<Integer> {
   @Parameters(paramLabel = "PATH", description = "The Hudi table's base path.")
   String path = "";
 
-  @Option(names = "--format", required = true, paramLabel = "FORMAT", description = "ICEBERG or DELTA.")
+  @Option(
+      names = "--format",
+      required = true,
+      paramLabel = "FORMAT",
+      description = "ICEBERG or DELTA.")
   String format = "";
 
-  @Option(names = {"-y", "--yes"}, description = "Do not ask.")
+  @Option(
+      names = {"-y", "--yes"},
+      description = "Do not ask.")
   boolean yes;
 
   @Mixin final SettingOptions settings = new SettingOptions();
@@ -58,7 +68,8 @@ final class ReleaseCommand implements Callable<Integer> {
   }
 
   /** Finishes a release that was cut short. One that was not has no view left to release. */
-  private int resume(Dataset dataset, Target target, ReleasedException released) throws IOException {
+  private int resume(Dataset dataset, Target target, ReleasedException released)
+      throws IOException {
     try {
       dataset.sync().release(target);
     } catch (LockstepException e) {
@@ -72,7 +83,8 @@ final class ReleaseCommand implements Callable<Integer> {
     List<String> pending = table.source().open(table.newEnvironment()).pendingWork();
     if (!pending.isEmpty()) {
       throw new LockstepException(
-          "Cannot release %s: Hudi has work pending (%s). Let it finish or roll it back, then stop the writers.".formatted(dataset.path(), String.join(", ", pending)));
+          "Cannot release %s: Hudi has work pending (%s). Let it finish or roll it back, then stop the writers."
+              .formatted(dataset.path(), String.join(", ", pending)));
     }
     dataset.sync().sync().throwIfFailed();
   }
@@ -81,14 +93,17 @@ final class ReleaseCommand implements Callable<Integer> {
   private void refuseIfUnfit(Dataset dataset, Target target) throws IOException {
     Table table = dataset.sync().table();
     ViewState state = target.open(table.context(target, table.newEnvironment())).state();
-    if (state != null && state.rememberedSettings().get(Setting.READ_OPTIMIZED).contains(target.format())) {
+    if (state != null
+        && state.rememberedSettings().get(Setting.READ_OPTIMIZED).contains(target.format())) {
       throw new LockstepException(
-          "Cannot release a read-optimized view: the rows in Hudi's logs would be lost. Add --conf %s=none.".formatted(Setting.READ_OPTIMIZED.key()));
+          "Cannot release a read-optimized view: the rows in Hudi's logs would be lost. Add --conf %s=none."
+              .formatted(Setting.READ_OPTIMIZED.key()));
     }
     Answer check = VerifyCommand.verify(dataset, false, SyncRequest.INCREMENTAL.progress());
     if (!check.sound()) {
       check.lines().forEach(console::note);
-      throw new LockstepException("Cannot release a view that does not match Hudi. Stop the writers, and mend it until 'lockstep verify' passes.");
+      throw new LockstepException(
+          "Cannot release a view that does not match Hudi. Stop the writers, and mend it until 'lockstep verify' passes.");
     }
   }
 
@@ -107,8 +122,11 @@ final class ReleaseCommand implements Callable<Integer> {
   }
 
   private int report(Dataset dataset, Target target) {
-    String line = "%s is now an ordinary %s table.".formatted(dataset.sync().table().root(), target.format());
-    console.print(new Answer(dataset.path(), true, Map.of("released", target.format()), List.of(line), List.of()));
+    String line =
+        "%s is now an ordinary %s table.".formatted(dataset.sync().table().root(), target.format());
+    console.print(
+        new Answer(
+            dataset.path(), true, Map.of("released", target.format()), List.of(line), List.of()));
     return Answer.FINE;
   }
 }

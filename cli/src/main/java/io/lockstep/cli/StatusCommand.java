@@ -22,7 +22,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** {@code lockstep status}. */
-@Command(name = "status", sortOptions = false, description = "Says how fresh each view and catalog is. It writes nothing.")
+@Command(
+    name = "status",
+    sortOptions = false,
+    description = "Says how fresh each view and catalog is. It writes nothing.")
 final class StatusCommand implements Callable<Integer> {
   @Mixin final TableOptions tables = new TableOptions();
   @Mixin final Console.Options output = new Console.Options();
@@ -40,14 +43,32 @@ final class StatusCommand implements Callable<Integer> {
    * @param overBudget the reasons for which files are in place although some readers fail on them
    */
   record OfView(
-      String format, boolean published, String commit, int lagCommits, long lagMillis, int versionsKept, @Nullable String oldestVersionAt,
-      Map<String, Long> standInBytes, List<String> overBudget, Map<String, CatalogPosition> catalogs) {
+      String format,
+      boolean published,
+      String commit,
+      int lagCommits,
+      long lagMillis,
+      int versionsKept,
+      @Nullable String oldestVersionAt,
+      Map<String, Long> standInBytes,
+      List<String> overBudget,
+      Map<String, CatalogPosition> catalogs) {
     static OfView of(TableStatus.OfView view) {
       List<View.Version> history = view.history();
       return new OfView(
-          view.format(), !view.commit().isEmpty() || !history.isEmpty(), view.commit(), view.lagCommits(), view.lagMillis(), history.size(),
-          history.isEmpty() ? null : Words.time(history.get(0).timeMillis()), view.standIns().bytes(),
-          view.standIns().overBudget().stream().map(quirk -> quirk.name().toLowerCase(Locale.ROOT)).sorted().toList(), view.catalogs());
+          view.format(),
+          !view.commit().isEmpty() || !history.isEmpty(),
+          view.commit(),
+          view.lagCommits(),
+          view.lagMillis(),
+          history.size(),
+          history.isEmpty() ? null : Words.time(history.get(0).timeMillis()),
+          view.standIns().bytes(),
+          view.standIns().overBudget().stream()
+              .map(quirk -> quirk.name().toLowerCase(Locale.ROOT))
+              .sorted()
+              .toList(),
+          view.catalogs());
     }
   }
 
@@ -67,28 +88,64 @@ final class StatusCommand implements Callable<Integer> {
     facts.put("lastError", null);
     LastError error = status.lastError();
     if (error != null) {
-      lines.add("  The last sync failed at " + Words.time(error.atMillis()) + ": " + error.message());
-      facts.put("lastError", Map.of("at", Words.time(error.atMillis()), "message", error.message()));
+      lines.add(
+          "  The last sync failed at " + Words.time(error.atMillis()) + ": " + error.message());
+      facts.put(
+          "lastError", Map.of("at", Words.time(error.atMillis()), "message", error.message()));
     }
     return new Answer(status.table(), sound, facts, lines, status.failures());
   }
 
   private static boolean isFresh(OfView view) {
-    return view.lagCommits() == 0 && view.catalogs().values().stream().allMatch(at -> Objects.equals(at.versionsBehind(), 0L));
+    return view.lagCommits() == 0
+        && view.catalogs().values().stream()
+            .allMatch(at -> Objects.equals(at.versionsBehind(), 0L));
   }
 
   private static List<String> describe(OfView view, Dataset dataset) {
-    String lag = view.lagCommits() == 0 ? "up to date" : Words.count(view.lagCommits(), "commit") + " and " + Words.duration(view.lagMillis()) + " behind";
+    String lag =
+        view.lagCommits() == 0
+            ? "up to date"
+            : Words.count(view.lagCommits(), "commit")
+                + " and "
+                + Words.duration(view.lagMillis())
+                + " behind";
     List<String> lines = new ArrayList<>();
-    lines.add("  " + view.format() + ": " + (view.published() ? "at " + Words.commit(view.commit()) + ", " + lag : Words.NOT_PUBLISHED));
+    lines.add(
+        "  "
+            + view.format()
+            + ": "
+            + (view.published()
+                ? "at " + Words.commit(view.commit()) + ", " + lag
+                : Words.NOT_PUBLISHED));
     if (view.oldestVersionAt() != null) {
-      lines.add("    history: " + Words.count(view.versionsKept(), "version") + " since " + view.oldestVersionAt());
+      lines.add(
+          "    history: "
+              + Words.count(view.versionsKept(), "version")
+              + " since "
+              + view.oldestVersionAt());
     }
-    new TreeMap<>(view.standInBytes()).forEach((reason, bytes) -> lines.add("    stand-ins: " + Words.bytes(bytes) + " for " + explain(reason)));
+    new TreeMap<>(view.standInBytes())
+        .forEach(
+            (reason, bytes) ->
+                lines.add("    stand-ins: " + Words.bytes(bytes) + " for " + explain(reason)));
     for (String reason : view.overBudget()) {
-      lines.add("    past the stand-in budget: " + dataset.target(view.format()).failingReaders() + " will fail on " + explain(reason));
+      lines.add(
+          "    past the stand-in budget: "
+              + dataset.target(view.format()).failingReaders()
+              + " will fail on "
+              + explain(reason));
     }
-    view.catalogs().forEach((name, at) -> lines.add("    catalog " + name + ": " + at.table() + " " + describe(at.versionsBehind())));
+    view.catalogs()
+        .forEach(
+            (name, at) ->
+                lines.add(
+                    "    catalog "
+                        + name
+                        + ": "
+                        + at.table()
+                        + " "
+                        + describe(at.versionsBehind())));
     return lines;
   }
 
@@ -96,7 +153,9 @@ final class StatusCommand implements Callable<Integer> {
     if (versionsBehind == null) {
       return "is not registered";
     }
-    return versionsBehind == 0 ? "is up to date" : "is " + Words.count(versionsBehind, "version") + " behind";
+    return versionsBehind == 0
+        ? "is up to date"
+        : "is " + Words.count(versionsBehind, "version") + " behind";
   }
 
   private static String explain(String reason) {

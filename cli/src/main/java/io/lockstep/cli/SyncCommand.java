@@ -16,7 +16,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code lockstep sync}. */
-@Command(name = "sync", sortOptions = false, description = "Brings the Iceberg and Delta views of Hudi tables up to date.")
+@Command(
+    name = "sync",
+    sortOptions = false,
+    description = "Brings the Iceberg and Delta views of Hudi tables up to date.")
 final class SyncCommand implements Callable<Integer> {
   private static final int DEFAULT_INTERVAL_SECONDS = 5;
 
@@ -26,13 +29,23 @@ final class SyncCommand implements Callable<Integer> {
   @Option(names = "--dry-run", description = "Say what would be published, and write nothing.")
   boolean dryRun;
 
-  @Option(names = {"--watch", "-m", "--continuousMode"}, description = "Keep following the tables. The files of settings are read again for each round.")
+  @Option(
+      names = {"--watch", "-m", "--continuousMode"},
+      description =
+          "Keep following the tables. The files of settings are read again for each round.")
   boolean watch;
 
-  @Option(names = {"--interval", "-t", "--continuousModeInterval"}, paramLabel = "SECONDS", description = "The pause between rounds of --watch. Default: 5.")
+  @Option(
+      names = {"--interval", "-t", "--continuousModeInterval"},
+      paramLabel = "SECONDS",
+      description = "The pause between rounds of --watch. Default: 5.")
   int intervalSeconds = DEFAULT_INTERVAL_SECONDS;
 
-  @Option(names = "--metrics", paramLabel = "[HOST:]PORT", description = "With --watch, serve Prometheus metrics at /metrics. The default host is 127.0.0.1.")
+  @Option(
+      names = "--metrics",
+      paramLabel = "[HOST:]PORT",
+      description =
+          "With --watch, serve Prometheus metrics at /metrics. The default host is 127.0.0.1.")
   @Nullable String metricsAddress;
 
   @Mixin final TableOptions tables = new TableOptions();
@@ -47,14 +60,22 @@ final class SyncCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     if (!watch) {
       if (metricsAddress != null) {
-        throw new ConfigException("--metrics needs --watch: a single sync ends before anything could scrape it.");
+        throw new ConfigException(
+            "--metrics needs --watch: a single sync ends before anything could scrape it.");
       }
-      return Crew.runAll(console, tables, (dataset, progress) -> dryRun ? DryRun.of(dataset, full) : answer(sync(dataset, new SyncRequest(full, progress))));
+      return Crew.runAll(
+          console,
+          tables,
+          (dataset, progress) ->
+              dryRun
+                  ? DryRun.of(dataset, full)
+                  : answer(sync(dataset, new SyncRequest(full, progress))));
     }
     if (dryRun) {
       throw new ConfigException("--dry-run cannot be combined with --watch. Leave one out.");
     } else if (intervalSeconds < 1) {
-      throw new ConfigException("Cannot use an interval of %d: give 1 second or more.".formatted(intervalSeconds));
+      throw new ConfigException(
+          "Cannot use an interval of %d: give 1 second or more.".formatted(intervalSeconds));
     }
     try (Metrics metrics = new Metrics()) {
       if (metricsAddress != null) {
@@ -71,8 +92,21 @@ final class SyncCommand implements Callable<Integer> {
   }
 
   static Answer answer(SyncReport report) {
-    Map<String, ?> facts = Map.of("views", report.views(), "durationMillis", report.durationMillis(), "requests", report.requests());
-    boolean reachedTable = report.failures().stream().noneMatch(failure -> failure.subject().equals("table"));
-    return new Answer(report.table(), true, facts, reachedTable ? List.of(report.summary()) : List.of(), report.failures());
+    Map<String, ?> facts =
+        Map.of(
+            "views",
+            report.views(),
+            "durationMillis",
+            report.durationMillis(),
+            "requests",
+            report.requests());
+    boolean reachedTable =
+        report.failures().stream().noneMatch(failure -> failure.subject().equals("table"));
+    return new Answer(
+        report.table(),
+        true,
+        facts,
+        reachedTable ? List.of(report.summary()) : List.of(),
+        report.failures());
   }
 }

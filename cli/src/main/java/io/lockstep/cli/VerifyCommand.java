@@ -15,9 +15,15 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code lockstep verify}. */
-@Command(name = "verify", sortOptions = false, description = "Reads each view as a reader would, and compares it with Hudi.")
+@Command(
+    name = "verify",
+    sortOptions = false,
+    description = "Reads each view as a reader would, and compares it with Hudi.")
 final class VerifyCommand implements Callable<Integer> {
-  @Option(names = "--rows", description = "Compare the rows too. This reads the whole table once for Hudi and once for each view.")
+  @Option(
+      names = "--rows",
+      description =
+          "Compare the rows too. This reads the whole table once for Hudi and once for each view.")
   boolean rows;
 
   @Mixin final TableOptions tables = new TableOptions();
@@ -33,7 +39,8 @@ final class VerifyCommand implements Callable<Integer> {
     return Crew.runAll(console, tables, (dataset, progress) -> verify(dataset, rows, progress));
   }
 
-  static Answer verify(Dataset dataset, boolean rows, SyncRequest.Progress progress) throws IOException {
+  static Answer verify(Dataset dataset, boolean rows, SyncRequest.Progress progress)
+      throws IOException {
     dataset.sync().refuseIfReleased();
     List<Verdict> verdicts = new Verifier(dataset.sync().table(), rows, progress).verify();
     List<String> lines = new ArrayList<>(List.of(dataset.path()));
@@ -47,16 +54,24 @@ final class VerifyCommand implements Callable<Integer> {
             case ABSENT, BEHIND, DIFFERS -> false;
           };
     }
-    return new Answer(dataset.path(), sound, Map.of("rowsCompared", rows, "views", verdicts), lines, List.of());
+    return new Answer(
+        dataset.path(), sound, Map.of("rowsCompared", rows, "views", verdicts), lines, List.of());
   }
 
   private static String describe(Verdict verdict, boolean rows) {
     return switch (verdict.result()) {
-      case SAME -> "matches Hudi at %s: %s, %s %s".formatted(Words.commit(verdict.commit()), Words.count(verdict.files(), "file"), Words.count(verdict.rows(), "row"), rows ? "compared" : "counted");
+      case SAME ->
+          "matches Hudi at %s: %s, %s %s"
+              .formatted(
+                  Words.commit(verdict.commit()),
+                  Words.count(verdict.files(), "file"),
+                  Words.count(verdict.rows(), "row"),
+                  rows ? "compared" : "counted");
       case EMPTY -> "nothing to publish: the table has no columns yet";
       case ABSENT -> Words.NOT_PUBLISHED;
       case UNCHECKED -> "not checked: there is no reader for this format";
-      case BEHIND -> "behind Hudi, at " + Words.commit(verdict.commit()) + ". Sync, then verify again.";
+      case BEHIND ->
+          "behind Hudi, at " + Words.commit(verdict.commit()) + ". Sync, then verify again.";
       case DIFFERS -> "DIFFERS from Hudi";
     };
   }

@@ -46,7 +46,12 @@ final class Watcher {
           CompletableFuture<Answer> before = latest.get(dataset.path());
           if (before == null || before.isDone()) {
             boolean whole = full && before == null;
-            latest.put(dataset.path(), crew.start(dataset, (own, progress) -> sync(own, new SyncRequest(whole, progress)), this::note));
+            latest.put(
+                dataset.path(),
+                crew.start(
+                    dataset,
+                    (own, progress) -> sync(own, new SyncRequest(whole, progress)),
+                    this::note));
           }
         }
         Thread.sleep(interval.toMillis());
@@ -66,7 +71,8 @@ final class Watcher {
 
   private void note(Answer answer) {
     metrics.recordOutcome(answer.table(), answer.exitCode() == Answer.FINE);
-    String trouble = answer.failures().stream().map(Failure::describe).collect(Collectors.joining());
+    String trouble =
+        answer.failures().stream().map(Failure::describe).collect(Collectors.joining());
     if (!trouble.equals(troubles.put(answer.table(), trouble))) {
       console.print(answer);
     }

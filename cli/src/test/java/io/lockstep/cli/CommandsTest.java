@@ -31,13 +31,18 @@ class CommandsTest {
     table.upsert(0, 1);
     table.insert(1);
     List<Path> before = Tables.filesUnder(base);
-    Run.of("sync", "--dry-run", base).exits(0, "ICEBERG would get 2 commits, +3 -2 files", "DELTA would get 2 commits, +3 -2 files");
+    Run.of("sync", "--dry-run", base)
+        .exits(
+            0,
+            "ICEBERG would get 2 commits, +3 -2 files",
+            "DELTA would get 2 commits, +3 -2 files");
     assertThat(Tables.filesUnder(base)).isEqualTo(before);
   }
 
   @Test
   void oneTablesFailureStopsNoOther() {
-    Run.of("sync", "--parallelism=1", folder.resolve("nothing"), base).exits(1, "There is no Hudi table at");
+    Run.of("sync", "--parallelism=1", folder.resolve("nothing"), base)
+        .exits(1, "There is no Hudi table at");
     Run.of("verify", base).exits(0);
     assertThat(folder.resolve("nothing")).doesNotExist();
   }
@@ -54,7 +59,9 @@ class CommandsTest {
 
   @Test
   void statusShowsTheLastError() throws IOException {
-    Files.writeString(Files.createDirectories(base.resolve("_delta_log")).resolve("00000000000000000000.json"), "{\"commitInfo\":{}}\n");
+    Files.writeString(
+        Files.createDirectories(base.resolve("_delta_log")).resolve("00000000000000000000.json"),
+        "{\"commitInfo\":{}}\n");
     Run.of("sync", base).exits(1, "not Lockstep's or XTable's");
     JsonNode status = Run.of("status", "--json", base).exits(1).json();
     assertThat(status.at("/lastError/message").asText()).contains("not Lockstep's or XTable's");
@@ -64,11 +71,16 @@ class CommandsTest {
 
   @Test
   void readsPropertiesAsAnEditorSavesThem() throws IOException {
-    Files.writeString(folder.resolve("base.properties"), "hoodie.lockstep.formats.to.sync = Delta \r\n");
-    Path file = Files.writeString(folder.resolve("my.properties"), "\uFEFFinclude=base.properties\r\nhoodie.table.name=x\r\n");
+    Files.writeString(
+        folder.resolve("base.properties"), "hoodie.lockstep.formats.to.sync = Delta \r\n");
+    Path file =
+        Files.writeString(
+            folder.resolve("my.properties"),
+            "\uFEFFinclude=base.properties\r\nhoodie.table.name=x\r\n");
     Run.of("sync", "--props", file, base).exits(0, "DELTA at");
     assertThat(base.resolve("metadata")).doesNotExist();
-    Run.of("sync", "--props", file, "--conf", "hoodie.lockstep.formats.to.sync=iceberg", base).exits(0, "ICEBERG at");
+    Run.of("sync", "--props", file, "--conf", "hoodie.lockstep.formats.to.sync=iceberg", base)
+        .exits(0, "ICEBERG at");
   }
 
   @ParameterizedTest
@@ -85,30 +97,42 @@ class CommandsTest {
           --parallelism=0                        | give 1 or more
           """)
   void refusesBadUsageBeforeWriting(String option, String message) {
-    assertThat(Run.of("sync", "--json", option, base).exits(2, message).json().path("error").asText()).contains(message);
+    assertThat(
+            Run.of("sync", "--json", option, base).exits(2, message).json().path("error").asText())
+        .contains(message);
     assertThat(base.resolve("metadata")).doesNotExist();
   }
 
   @Test
   void refusesOneFolderOfViewsForTwoTables() {
-    Run.of("sync", "--conf=hoodie.lockstep.views.path=" + folder.resolve("views"), base, folder.resolve("other")).exits(2, "one table only");
+    Run.of(
+            "sync",
+            "--conf=hoodie.lockstep.views.path=" + folder.resolve("views"),
+            base,
+            folder.resolve("other"))
+        .exits(2, "one table only");
   }
 
   @Test
   void releaseWaitsForPendingWorkAndForAYes() throws IOException {
     SyntheticTable.PendingWrite pending = table.beginUpsert(0);
-    Run.of("release", base, "--format", "iceberg", "--yes").exits(1, "work pending", pending.instant());
+    Run.of("release", base, "--format", "iceberg", "--yes")
+        .exits(1, "work pending", pending.instant());
     pending.complete();
-    Run.typing("no\n", "release", base, "--format", "iceberg").exits(1, "cannot be undone", ".hoodie/.lockstep", "Nothing was released");
+    Run.typing("no\n", "release", base, "--format", "iceberg")
+        .exits(1, "cannot be undone", ".hoodie/.lockstep", "Nothing was released");
     Run.of("release", base, "--format", "iceberg").exits(1, "Nothing was released");
     Run.of("status", "--formats", "iceberg", base).exits(0, pending.instant());
 
-    Run.typing("Yes\r\n", "release", base, "--format", "iceberg").exits(0, "is now an ordinary ICEBERG table");
+    Run.typing("Yes\r\n", "release", base, "--format", "iceberg")
+        .exits(0, "is now an ordinary ICEBERG table");
     for (String command : List.of("sync", "status", "verify")) {
       Run.of(command, base).exits(1, "was released as an ordinary ICEBERG table");
     }
-    Run.of("release", base, "--format", "iceberg", "--yes").exits(1, "was released as an ordinary ICEBERG table");
-    Run.of("release", base, "--format", "delta", "--yes").exits(1, "was released as an ordinary ICEBERG table");
+    Run.of("release", base, "--format", "iceberg", "--yes")
+        .exits(1, "was released as an ordinary ICEBERG table");
+    Run.of("release", base, "--format", "delta", "--yes")
+        .exits(1, "was released as an ordinary ICEBERG table");
   }
 
   @Test
@@ -116,7 +140,10 @@ class CommandsTest {
     Run.of("sync", base).exits(0);
     Files.writeString(base.resolve(".hoodie/.lockstep/released"), "DELTA");
     Run.of("release", base, "--format", "delta", "--yes").exits(0);
-    assertThat(base.resolve("_delta_log/00000000000000000001.json")).content().contains("protocol").doesNotContain("lockstepReadOnlyView");
+    assertThat(base.resolve("_delta_log/00000000000000000001.json"))
+        .content()
+        .contains("protocol")
+        .doesNotContain("lockstepReadOnlyView");
   }
 
   @Test

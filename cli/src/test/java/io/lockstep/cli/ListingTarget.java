@@ -22,7 +22,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The least that a third party's format takes: each version is a JSON file that lists the source's files. */
+/**
+ * The least that a third party's format takes: each version is a JSON file that lists the source's
+ * files.
+ */
 public final class ListingTarget implements Target {
   /** One version: the state, and each group's file. */
   record Listing(ViewState state, Map<String, String> paths) {}
@@ -50,9 +53,13 @@ public final class ListingTarget implements Target {
 
     ListingView(ViewContext context) throws IOException {
       this.context = context;
-      nextVersion = context.storage().list(context.ownFolder()).stream().filter(file -> file.name().matches("\\d+\\.json")).count();
+      nextVersion =
+          context.storage().list(context.ownFolder()).stream()
+              .filter(file -> file.name().matches("\\d+\\.json"))
+              .count();
       if (nextVersion > 0) {
-        Listing newest = Json.MAPPER.readValue(context.storage().read(pathOf(nextVersion - 1)), Listing.class);
+        Listing newest =
+            Json.MAPPER.readValue(context.storage().read(pathOf(nextVersion - 1)), Listing.class);
         state = newest.state();
         paths.putAll(newest.paths());
       }
@@ -72,7 +79,12 @@ public final class ListingTarget implements Target {
     public Map<String, Published> find(Collection<String> keys) {
       return Maps.transformValues(
           Maps.filterKeys(Map.copyOf(paths), keys::contains),
-          path -> new Published(path, "", List.of(new ViewFile(ViewFile.Role.SOURCE, path, 0, 0, List.of(), List.of(), null))));
+          path ->
+              new Published(
+                  path,
+                  "",
+                  List.of(
+                      new ViewFile(ViewFile.Role.SOURCE, path, 0, 0, List.of(), List.of(), null))));
     }
 
     @Override
@@ -93,7 +105,11 @@ public final class ListingTarget implements Target {
       return new Draft() {
         @Override
         public void apply(List<Replacement> batch) {
-          batch.forEach(change -> paths.compute(change.key(), (key, old) -> change.after() == null ? null : change.after().origin()));
+          batch.forEach(
+              change ->
+                  paths.compute(
+                      change.key(),
+                      (key, old) -> change.after() == null ? null : change.after().origin()));
         }
 
         @Override

@@ -22,7 +22,12 @@ record Run(int exitCode, String out, String err) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     List<String> texts = Stream.of(arguments).map(Object::toString).toList();
-    int exitCode = Main.run(texts, new ByteArrayInputStream(input.getBytes(UTF_8)), new PrintWriter(out, true), new PrintWriter(err, true));
+    int exitCode =
+        Main.run(
+            texts,
+            new ByteArrayInputStream(input.getBytes(UTF_8)),
+            new PrintWriter(out, true),
+            new PrintWriter(err, true));
     return new Run(exitCode, out.toString(), err.toString());
   }
 

@@ -52,14 +52,22 @@ class VerifyTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"classic", "v2"})
-  void readsThroughCheckpointsWithHiddenColumnsAndViewsElsewhere(String checkpoints) throws IOException {
+  void readsThroughCheckpointsWithHiddenColumnsAndViewsElsewhere(String checkpoints)
+      throws IOException {
     Path views = folder.resolve("views");
     String elsewhere = "--conf=hoodie.lockstep.views.path=" + views;
     for (int commit = 0; commit < 25; commit++) {
       table.upsert(commit % 6);
-      Run.of("sync", base, elsewhere, "--conf=hoodie.lockstep.columns.hide.meta=true", "--conf=hoodie.lockstep.delta.checkpoints=" + checkpoints).exits(0);
+      Run.of(
+              "sync",
+              base,
+              elsewhere,
+              "--conf=hoodie.lockstep.columns.hide.meta=true",
+              "--conf=hoodie.lockstep.delta.checkpoints=" + checkpoints)
+          .exits(0);
     }
-    assertThat(Tables.filesUnder(views)).anyMatch(file -> file.getFileName().toString().contains(".checkpoint."));
+    assertThat(Tables.filesUnder(views))
+        .anyMatch(file -> file.getFileName().toString().contains(".checkpoint."));
     Run.of("verify", "--rows", base, elsewhere).exits(0, "ICEBERG: matches", "DELTA: matches");
   }
 
@@ -84,8 +92,10 @@ class VerifyTest {
           0 | ("partitionColumns":.)"part"   | $1                  | and should be by [identity(part)]
           1 | \\{"add":                      | {"add"              | cannot be read
           """)
-  void catchesAnEditedDeltaCommit(int version, String regex, String replacement, String message) throws IOException {
-    Tables.edit(base.resolve("_delta_log/0000000000000000000" + version + ".json"), regex, replacement);
+  void catchesAnEditedDeltaCommit(int version, String regex, String replacement, String message)
+      throws IOException {
+    Tables.edit(
+        base.resolve("_delta_log/0000000000000000000" + version + ".json"), regex, replacement);
     Run.of("verify", base).exits(1, "ICEBERG: matches", "DELTA: DIFFERS", message);
   }
 
@@ -103,7 +113,10 @@ class VerifyTest {
 
   @Test
   void catchesAWrongPartitionValueInAManifest() throws IOException {
-    editManifest(entry -> ((GenericRecord) ((GenericRecord) entry.get("data_file")).get("partition")).put(0, "elsewhere"));
+    editManifest(
+        entry ->
+            ((GenericRecord) ((GenericRecord) entry.get("data_file")).get("partition"))
+                .put(0, "elsewhere"));
     Run.of("verify", base).exits(1, "ICEBERG: DIFFERS", "is in partition [elsewhere]");
   }
 
@@ -117,13 +130,18 @@ class VerifyTest {
   void catchesOnlyByRowsANameMappingThatLosesAColumn() throws IOException {
     Tables.edit(base.resolve("metadata/v2.metadata.json"), "(names\\\\\":\\[\\\\\")c4", "$1gone");
     Run.of("verify", base).exits(0);
-    Run.of("verify", "--rows", base).exits(1, "ICEBERG: DIFFERS", "as many rows as Hudi, but other values", "DELTA: matches");
+    Run.of("verify", "--rows", base)
+        .exits(1, "ICEBERG: DIFFERS", "as many rows as Hudi, but other values", "DELTA: matches");
   }
 
   @Test
   void catchesASwappedFileOfTheSameSize() throws IOException {
-    Files.copy(table.currentFile(1).path(), table.currentFile(2).path(), StandardCopyOption.REPLACE_EXISTING);
-    Run.of("verify", base).exits(1, "ICEBERG: DIFFERS", "DELTA: DIFFERS", "wrong statistics for `id`");
+    Files.copy(
+        table.currentFile(1).path(),
+        table.currentFile(2).path(),
+        StandardCopyOption.REPLACE_EXISTING);
+    Run.of("verify", base)
+        .exits(1, "ICEBERG: DIFFERS", "DELTA: DIFFERS", "wrong statistics for `id`");
   }
 
   @Test
@@ -135,15 +153,20 @@ class VerifyTest {
 
   private Path manifest() throws IOException {
     String metadata = base.resolve("metadata/v2.metadata.json").toString();
-    BaseTable view = new BaseTable(new StaticTableOperations(metadata, new HadoopFileIO(new Configuration())), "view");
+    BaseTable view =
+        new BaseTable(
+            new StaticTableOperations(metadata, new HadoopFileIO(new Configuration())), "view");
     return Path.of(view.currentSnapshot().dataManifests(view.io()).get(0).path());
   }
 
   private void editManifest(Consumer<GenericRecord> edit) throws IOException {
     Path edited = folder.resolve("edited.avro");
-    try (DataFileReader<GenericRecord> in = new DataFileReader<>(manifest().toFile(), new GenericDatumReader<>());
+    try (DataFileReader<GenericRecord> in =
+            new DataFileReader<>(manifest().toFile(), new GenericDatumReader<>());
         DataFileWriter<GenericRecord> out = new DataFileWriter<>(new GenericDatumWriter<>())) {
-      in.getMetaKeys().stream().filter(key -> !key.startsWith("avro.")).forEach(key -> out.setMeta(key, in.getMeta(key)));
+      in.getMetaKeys().stream()
+          .filter(key -> !key.startsWith("avro."))
+          .forEach(key -> out.setMeta(key, in.getMeta(key)));
       out.create(in.getSchema(), edited.toFile());
       for (GenericRecord entry : in) {
         edit.accept(entry);

@@ -33,7 +33,13 @@ class XTableFilesTest {
 
   @Test
   void runsTheExampleAsWindowsSavesIt() throws IOException {
-    String saved = "\uFEFF" + example().replace("HUDI", "hudi").replace("DELTA", "Delta").replace("VALUE", "value").replace("\n", " \r\n");
+    String saved =
+        "\uFEFF"
+            + example()
+                .replace("HUDI", "hudi")
+                .replace("DELTA", "Delta")
+                .replace("VALUE", "value")
+                .replace("\n", " \r\n");
     Run.of("--datasetConfig", write("my.yaml", saved)).exits(0, "ICEBERG at", "DELTA at");
     Run.of("verify", "--rows", base).exits(0, "ICEBERG: matches", "DELTA: matches");
   }
@@ -54,7 +60,8 @@ class XTableFilesTest {
           '  tableName' | tableName      | not valid YAML
           """)
   void namesAMistakeAndItsLine(String right, String wrong, String message) throws IOException {
-    Run.of("-d", write("my.yaml", example().replace(right, wrong))).exits(2, "my.yaml, line", message);
+    Run.of("-d", write("my.yaml", example().replace(right, wrong)))
+        .exits(2, "my.yaml, line", message);
     assertThat(base.resolve("metadata")).doesNotExist();
   }
 
@@ -75,7 +82,11 @@ class XTableFilesTest {
                 .formatted(url, folder));
     Run.of("--datasetConfig", datasets, "--icebergCatalogConfig", catalog).exits(0);
     try (Connection connection = DriverManager.getConnection(url);
-        ResultSet entry = connection.createStatement().executeQuery("SELECT catalog_name || '.' || table_namespace || '.' || table_name FROM iceberg_tables")) {
+        ResultSet entry =
+            connection
+                .createStatement()
+                .executeQuery(
+                    "SELECT catalog_name || '.' || table_namespace || '.' || table_name FROM iceberg_tables")) {
       assertThat(entry.getString(1)).isEqualTo("lake.rides.trips");
     }
     table.upsert(0);
@@ -100,22 +111,38 @@ class XTableFilesTest {
             conversionTargetProviderClass: %s
         """;
     Path datasets = write("my.yaml", example().replace("ICEBERG", "listing"));
-    Run.of("-d", datasets, "--convertersConfig", write("c.yaml", converters.formatted("java.lang.String"))).exits(2, "implement io.lockstep.core.view.Target");
+    Run.of(
+            "-d",
+            datasets,
+            "--convertersConfig",
+            write("c.yaml", converters.formatted("java.lang.String")))
+        .exits(2, "implement io.lockstep.core.view.Target");
     Path named = write("c.yaml", converters.formatted(ListingTarget.class.getName()));
     Run.of("-d", datasets, "--convertersConfig", named).exits(0, "LISTING at", "DELTA at");
     table.upsert(0);
     Run.of("-d", datasets, "--convertersConfig", named).exits(0);
-    assertThat(Json.read(Files.readString(base.resolve(".hoodie/.lockstep/listing/1.json")), ListingTarget.Listing.class).paths().values())
-        .containsExactlyInAnyOrderElementsOf(IntStream.range(0, 6).mapToObj(i -> base.relativize(table.currentFile(i).path()).toString()).toList());
+    assertThat(
+            Json.read(
+                    Files.readString(base.resolve(".hoodie/.lockstep/listing/1.json")),
+                    ListingTarget.Listing.class)
+                .paths()
+                .values())
+        .containsExactlyInAnyOrderElementsOf(
+            IntStream.range(0, 6)
+                .mapToObj(i -> base.relativize(table.currentFile(i).path()).toString())
+                .toList());
   }
 
   @Test
   void namesAHadoopFileThatIsNotXml() throws IOException {
-    Run.of("-d", write("my.yaml", example()), "--hadoopConfig", write("site.xml", "fs.a=b")).exits(2, "site.xml as Hadoop's XML");
+    Run.of("-d", write("my.yaml", example()), "--hadoopConfig", write("site.xml", "fs.a=b"))
+        .exits(2, "site.xml as Hadoop's XML");
   }
 
   private String example() throws IOException {
-    return Files.readString(Path.of("../conf/datasets.yaml")).replace(EXAMPLE_PATH, "file://" + base + "/").replace("city", "part");
+    return Files.readString(Path.of("../conf/datasets.yaml"))
+        .replace(EXAMPLE_PATH, "file://" + base + "/")
+        .replace("city", "part");
   }
 
   private Path write(String name, String text) throws IOException {

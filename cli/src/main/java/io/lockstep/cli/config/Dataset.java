@@ -27,7 +27,9 @@ public record Dataset(TableSync sync, @Nullable PartitionClaim partitionSpec) {
     Map<String, Target> targets = Maps.uniqueIndex(sync.table().targets(), Target::format);
     Target target = targets.get(format.strip().toUpperCase(Locale.ROOT));
     if (target == null) {
-      throw new ConfigException("Cannot use the format '%s': it is not among the synced ones, %s.".formatted(format, String.join(" and ", targets.keySet())));
+      throw new ConfigException(
+          "Cannot use the format '%s': it is not among the synced ones, %s."
+              .formatted(format, String.join(" and ", targets.keySet())));
     }
     return target;
   }
@@ -35,7 +37,15 @@ public record Dataset(TableSync sync, @Nullable PartitionClaim partitionSpec) {
   /** The same table with one view. */
   public Dataset only(Target target) {
     Table all = sync.table();
-    Table one = new Table(all.source(), all.root(), List.of(target), all.catalogs(), all.settings(), all.hadoop(), all.executors());
+    Table one =
+        new Table(
+            all.source(),
+            all.root(),
+            List.of(target),
+            all.catalogs(),
+            all.settings(),
+            all.hadoop(),
+            all.executors());
     return new Dataset(new TableSync(one), partitionSpec);
   }
 
@@ -43,7 +53,9 @@ public record Dataset(TableSync sync, @Nullable PartitionClaim partitionSpec) {
   public void checkPartitions() throws IOException {
     if (partitionSpec != null) {
       Environment environment = sync.table().newEnvironment();
-      environment.tasks().run(partitionSpec, spec -> spec.check(sync.table().source().open(environment)));
+      environment
+          .tasks()
+          .run(partitionSpec, spec -> spec.check(sync.table().source().open(environment)));
     }
   }
 }

@@ -20,22 +20,31 @@ public final class HadoopSettings {
   private static final String PROVIDERS = "fs.s3a.aws.credentials.provider";
 
   /** Unlike S3A's own default, it knows profiles and web identities. */
-  private static final String DEFAULT_CHAIN = "com.amazonaws.auth.DefaultAWSCredentialsProviderChain";
+  private static final String DEFAULT_CHAIN =
+      "com.amazonaws.auth.DefaultAWSCredentialsProviderChain";
 
   private static final String KEYS_THEN_CHAIN =
-      "org.apache.hadoop.fs.s3a.TemporaryAWSCredentialsProvider,org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider," + DEFAULT_CHAIN;
+      "org.apache.hadoop.fs.s3a.TemporaryAWSCredentialsProvider,org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider,"
+          + DEFAULT_CHAIN;
 
   /** The same chain in version 2 of the SDK, which XTable's files name. */
-  private static final String XTABLE_CHAIN = "software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider";
+  private static final String XTABLE_CHAIN =
+      "software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider";
 
   private HadoopSettings() {}
 
-  /** The files in {@code HADOOP_CONF_DIR}, then the given file, then the properties that are not Hudi's. */
+  /**
+   * The files in {@code HADOOP_CONF_DIR}, then the given file, then the properties that are not
+   * Hudi's.
+   */
   public static Configuration load(@Nullable Path file, Map<String, String> properties) {
     Configuration hadoop = new Configuration();
     String folder = Strings.nullToEmpty(System.getenv("HADOOP_CONF_DIR"));
     if (!folder.isEmpty()) {
-      Stream.of("core-site.xml", "hdfs-site.xml").map(name -> Path.of(folder, name)).filter(Files::exists).forEach(site -> add(hadoop, site));
+      Stream.of("core-site.xml", "hdfs-site.xml")
+          .map(name -> Path.of(folder, name))
+          .filter(Files::exists)
+          .forEach(site -> add(hadoop, site));
     }
     if (file != null) {
       add(hadoop, file);
@@ -46,8 +55,11 @@ public final class HadoopSettings {
             hadoop.set(withoutSparkPrefix(key), value);
           }
         });
-    boolean chosen = !Arrays.equals(hadoop.getPropertySources(PROVIDERS), new String[] {"core-default.xml"});
-    hadoop.set(PROVIDERS, chosen ? hadoop.get(PROVIDERS, "").replace(XTABLE_CHAIN, DEFAULT_CHAIN) : KEYS_THEN_CHAIN);
+    boolean chosen =
+        !Arrays.equals(hadoop.getPropertySources(PROVIDERS), new String[] {"core-default.xml"});
+    hadoop.set(
+        PROVIDERS,
+        chosen ? hadoop.get(PROVIDERS, "").replace(XTABLE_CHAIN, DEFAULT_CHAIN) : KEYS_THEN_CHAIN);
     return hadoop;
   }
 
@@ -62,7 +74,11 @@ public final class HadoopSettings {
       hadoop.get(PROVIDERS); // Parses now, while the file's name is at hand.
     } catch (RuntimeException e) {
       throw new ConfigException(
-          "Cannot read %s as Hadoop's XML: %s".formatted(file, CharMatcher.whitespace().collapseFrom(String.valueOf(Throwables.getRootCause(e).getMessage()), ' ')));
+          "Cannot read %s as Hadoop's XML: %s"
+              .formatted(
+                  file,
+                  CharMatcher.whitespace()
+                      .collapseFrom(String.valueOf(Throwables.getRootCause(e).getMessage()), ' ')));
     }
   }
 }

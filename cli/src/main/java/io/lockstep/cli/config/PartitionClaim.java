@@ -23,7 +23,9 @@ import java.util.Map;
  */
 public record PartitionClaim(String place, List<Partition> fields) {
   private static final Map<String, Partition.Transform> TYPES =
-      Maps.uniqueIndex(List.of(Partition.Transform.values()), transform -> transform == Partition.Transform.IDENTITY ? "VALUE" : transform.name());
+      Maps.uniqueIndex(
+          List.of(Partition.Transform.values()),
+          transform -> transform == Partition.Transform.IDENTITY ? "VALUE" : transform.name());
 
   /** Parses a list of {@code path:type} or {@code path:type:format}. */
   static PartitionClaim parse(Yaml spec) {
@@ -31,7 +33,9 @@ public record PartitionClaim(String place, List<Partition> fields) {
     for (String field : spec.words()) {
       List<String> parts = Splitter.on(':').trimResults().limit(3).splitToList(field);
       if (parts.size() < 2) {
-        throw spec.refuse("'%s' has no type. Write %s:VALUE, or leave partitionSpec out.".formatted(field, field));
+        throw spec.refuse(
+            "'%s' has no type. Write %s:VALUE, or leave partitionSpec out."
+                .formatted(field, field));
       }
       Partition.Transform transform = TYPES.get(parts.get(1).toUpperCase(Locale.ROOT));
       if (transform == null) {
@@ -47,13 +51,24 @@ public record PartitionClaim(String place, List<Partition> fields) {
     List<String> claimed = Lists.transform(fields, Partition::column);
     List<String> actual = backlog.partitionedBy();
     if (!String.join(",", claimed).equalsIgnoreCase(String.join(",", actual))) {
-      throw mismatch("names " + claimed + ", but the table is " + (actual.isEmpty() ? "not partitioned" : "partitioned by " + actual));
+      throw mismatch(
+          "names "
+              + claimed
+              + ", but the table is "
+              + (actual.isEmpty() ? "not partitioned" : "partitioned by " + actual));
     }
-    SourceSchema schema = fields.stream().anyMatch(PartitionClaim::isTimed) ? backlog.schema(0) : null;
-    for (Partition found : schema == null ? List.<Partition>of() : backlog.partitions(schema.schema())) {
+    SourceSchema schema =
+        fields.stream().anyMatch(PartitionClaim::isTimed) ? backlog.schema(0) : null;
+    for (Partition found :
+        schema == null ? List.<Partition>of() : backlog.partitions(schema.schema())) {
       for (Partition field : fields) {
-        if (field.column().equalsIgnoreCase(found.column()) && isTimed(field) && isTimed(found) && field.transform() != found.transform()) {
-          throw mismatch("says %s for %s, but the table's folders go by %s".formatted(field.transform(), field.column(), found.transform()));
+        if (field.column().equalsIgnoreCase(found.column())
+            && isTimed(field)
+            && isTimed(found)
+            && field.transform() != found.transform()) {
+          throw mismatch(
+              "says %s for %s, but the table's folders go by %s"
+                  .formatted(field.transform(), field.column(), found.transform()));
         }
       }
     }
@@ -64,6 +79,8 @@ public record PartitionClaim(String place, List<Partition> fields) {
   }
 
   private ConfigException mismatch(String what) {
-    return new ConfigException("%s: partitionSpec %s. Correct it or leave it out: Lockstep reads the partitioning from the table.".formatted(place, what));
+    return new ConfigException(
+        "%s: partitionSpec %s. Correct it or leave it out: Lockstep reads the partitioning from the table."
+            .formatted(place, what));
   }
 }

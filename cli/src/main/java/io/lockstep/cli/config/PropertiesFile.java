@@ -25,13 +25,17 @@ public final class PropertiesFile {
 
   private static Map<String, String> read(String path, Configuration hadoop, int depth) {
     if (depth == DEEPEST_INCLUDE) {
-      throw new ConfigException("Cannot read %s: its include lines go in a circle.".formatted(path));
+      throw new ConfigException(
+          "Cannot read %s: its include lines go in a circle.".formatted(path));
     }
     Map<String, String> values = new LinkedHashMap<>();
     for (Map.Entry<String, String> line : lines(path, hadoop)) {
       String value = line.getValue();
       if (line.getKey().equals("include")) {
-        String included = value.matches("(\\w+:)?/.*") ? value : path.substring(0, path.lastIndexOf('/') + 1) + value;
+        String included =
+            value.matches("(\\w+:)?/.*")
+                ? value
+                : path.substring(0, path.lastIndexOf('/') + 1) + value;
         values.putAll(read(Storages.qualify(included, hadoop), hadoop, depth + 1));
       } else {
         values.put(line.getKey(), value);
@@ -56,7 +60,8 @@ public final class PropertiesFile {
     } catch (IOException e) {
       throw TextFiles.unreadable(path, e);
     } catch (IllegalArgumentException e) {
-      throw new ConfigException("Cannot read %s: %s Write a backslash as two.".formatted(path, e.getMessage()));
+      throw new ConfigException(
+          "Cannot read %s: %s Write a backslash as two.".formatted(path, e.getMessage()));
     }
     return lines;
   }

@@ -23,13 +23,23 @@ import picocli.CommandLine.Option;
 
 /** The options that give settings, for every command that opens a table. */
 public final class SettingOptions {
-  @Option(names = "--conf", paramLabel = "KEY=VALUE", description = "A hoodie.lockstep setting, or one of Hadoop's such as fs.s3a.endpoint. Repeatable; wins over files.")
+  @Option(
+      names = "--conf",
+      paramLabel = "KEY=VALUE",
+      description =
+          "A hoodie.lockstep setting, or one of Hadoop's such as fs.s3a.endpoint. Repeatable; wins over files.")
   final Map<String, String> conf = new LinkedHashMap<>();
 
-  @Option(names = "--props", paramLabel = "FILE", description = "A properties file of such settings. A writer's own file will do. Repeatable.")
+  @Option(
+      names = "--props",
+      paramLabel = "FILE",
+      description = "A properties file of such settings. A writer's own file will do. Repeatable.")
   final List<String> propertyFiles = new ArrayList<>();
 
-  @Option(names = {"-p", "--hadoopConfig"}, paramLabel = "FILE", description = "Hadoop's settings, as XML.")
+  @Option(
+      names = {"-p", "--hadoopConfig"},
+      paramLabel = "FILE",
+      description = "Hadoop's settings, as XML.")
   @Nullable Path hadoopFile;
 
   public boolean hasHadoopFile() {
@@ -43,17 +53,21 @@ public final class SettingOptions {
     Configuration hadoop = HadoopSettings.load(hadoopFile, typed);
     Map<String, String> properties = new LinkedHashMap<>();
     for (String file : propertyFiles) {
-      properties.putAll(PropertiesFile.read(file.contains(":/") ? file : "file:" + Path.of(file).toAbsolutePath(), hadoop));
+      properties.putAll(
+          PropertiesFile.read(
+              file.contains(":/") ? file : "file:" + Path.of(file).toAbsolutePath(), hadoop));
     }
     properties.putAll(typed);
     properties.keySet().forEach(SettingOptions::refuseIfUnprefixed);
-    return new Loaded(properties, propertyFiles.isEmpty() ? hadoop : HadoopSettings.load(hadoopFile, properties));
+    return new Loaded(
+        properties, propertyFiles.isEmpty() ? hadoop : HadoopSettings.load(hadoopFile, properties));
   }
 
   /** Such a key would pass for one of Hadoop's, and do nothing. */
   private static void refuseIfUnprefixed(String key) {
     String name = key.toLowerCase(Locale.ROOT).replaceFirst("^lockstep\\.", "");
-    if (name.startsWith("catalog.") || Setting.ALL.stream().anyMatch(setting -> setting.name().equals(name))) {
+    if (name.startsWith("catalog.")
+        || Setting.ALL.stream().anyMatch(setting -> setting.name().equals(name))) {
       throw Spelling.unknown("setting", key, List.of(Setting.PREFIX + name));
     }
   }
@@ -84,7 +98,8 @@ public final class SettingOptions {
     }
 
     /** Opens a table with these settings, and its {@code own} over them. It does no I/O. */
-    public Dataset open(String path, Map<String, String> own, @Nullable PartitionClaim partitionSpec) {
+    public Dataset open(
+        String path, Map<String, String> own, @Nullable PartitionClaim partitionSpec) {
       Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
       all.putAll(properties);
       all.putAll(own);

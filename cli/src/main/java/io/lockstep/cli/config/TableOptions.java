@@ -20,29 +20,49 @@ import picocli.CommandLine.Parameters;
 public final class TableOptions {
   private static final int DEFAULT_PARALLELISM = 4;
 
-  @Parameters(paramLabel = "PATH", arity = "0..*", description = "The base path of a Hudi table: a folder, s3://BUCKET/KEY or any other Hadoop URI.")
+  @Parameters(
+      paramLabel = "PATH",
+      arity = "0..*",
+      description =
+          "The base path of a Hudi table: a folder, s3://BUCKET/KEY or any other Hadoop URI.")
   final List<String> paths = new ArrayList<>();
 
-  @Option(names = "--formats", paramLabel = "LIST", description = "ICEBERG, DELTA or both, with a comma. Default: both.")
+  @Option(
+      names = "--formats",
+      paramLabel = "LIST",
+      description = "ICEBERG, DELTA or both, with a comma. Default: both.")
   @Nullable String formats;
 
-  @Option(names = "--parallelism", paramLabel = "N", description = "How many tables to work on at once. Default: 4.")
+  @Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      description = "How many tables to work on at once. Default: 4.")
   int parallelism = DEFAULT_PARALLELISM;
 
   @Mixin final SettingOptions settings = new SettingOptions();
 
-  @Option(names = {"-d", "--datasetConfig"}, paramLabel = "FILE", description = "XTable's YAML file of tables and formats.")
+  @Option(
+      names = {"-d", "--datasetConfig"},
+      paramLabel = "FILE",
+      description = "XTable's YAML file of tables and formats.")
   @Nullable Path datasetFile;
 
-  @Option(names = {"-i", "--icebergCatalogConfig"}, paramLabel = "FILE", description = "XTable's YAML file that describes an Iceberg catalog.")
+  @Option(
+      names = {"-i", "--icebergCatalogConfig"},
+      paramLabel = "FILE",
+      description = "XTable's YAML file that describes an Iceberg catalog.")
   @Nullable Path catalogFile;
 
-  @Option(names = {"-c", "--convertersConfig"}, paramLabel = "FILE", description = "XTable's YAML file that names target classes.")
+  @Option(
+      names = {"-c", "--convertersConfig"},
+      paramLabel = "FILE",
+      description = "XTable's YAML file that names target classes.")
   @Nullable Path convertersFile;
 
   public int parallelism() {
     if (parallelism < 1) {
-      throw new ConfigException("Cannot use a parallelism of %d: give 1 or more.".formatted(parallelism));
+      throw new ConfigException(
+          "Cannot use a parallelism of %d: give 1 or more.".formatted(parallelism));
     }
     return parallelism;
   }
@@ -57,16 +77,22 @@ public final class TableOptions {
     if (convertersFile != null) {
       classes.addAll(XTableFiles.targetClasses(Yaml.read(convertersFile)));
     }
-    Map<String, String> common = new HashMap<>(Map.of(Setting.TARGET_CLASSES.key(), String.join(",", classes)));
-    List<XTableFiles.Entry> entries = new ArrayList<>(Lists.transform(paths, XTableFiles.Entry::at));
+    Map<String, String> common =
+        new HashMap<>(Map.of(Setting.TARGET_CLASSES.key(), String.join(",", classes)));
+    List<XTableFiles.Entry> entries =
+        new ArrayList<>(Lists.transform(paths, XTableFiles.Entry::at));
     if (datasetFile != null) {
       entries.addAll(XTableFiles.datasets(Yaml.read(datasetFile), common));
     }
     if (formats != null) {
       common.put(Setting.FORMATS.key(), formats);
     }
-    Map<String, String> catalog = catalogFile == null ? Map.of() : XTableFiles.catalog(Yaml.read(catalogFile));
-    List<String> synced = common.containsKey(Setting.FORMATS.key()) ? Settings.parse(common).get(Setting.FORMATS) : shared.get(Setting.FORMATS);
+    Map<String, String> catalog =
+        catalogFile == null ? Map.of() : XTableFiles.catalog(Yaml.read(catalogFile));
+    List<String> synced =
+        common.containsKey(Setting.FORMATS.key())
+            ? Settings.parse(common).get(Setting.FORMATS)
+            : shared.get(Setting.FORMATS);
     List<Dataset> datasets = new ArrayList<>();
     for (XTableFiles.Entry entry : entries) {
       Map<String, String> own = new HashMap<>(common);
@@ -83,7 +109,9 @@ public final class TableOptions {
     for (Dataset dataset : datasets) {
       Dataset other = byRoot.putIfAbsent(dataset.sync().table().root(), dataset);
       if (other != null && !other.path().equals(dataset.path())) {
-        throw new ConfigException("%s holds the views of one table only. Run the command once for each table.".formatted(Setting.VIEWS_PATH.key()));
+        throw new ConfigException(
+            "%s holds the views of one table only. Run the command once for each table."
+                .formatted(Setting.VIEWS_PATH.key()));
       }
     }
     return List.copyOf(byRoot.values());

@@ -32,12 +32,14 @@ final class TextFiles {
     try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
       return CharStreams.toString(reader);
     } catch (IOException e) {
-      throw new ConfigException("Cannot read %s: it is not UTF-8. Save it in that encoding.".formatted(name));
+      throw new ConfigException(
+          "Cannot read %s: it is not UTF-8. Save it in that encoding.".formatted(name));
     }
   }
 
   static ConfigException unreadable(String name, IOException e) {
     boolean missing = e instanceof NoSuchFileException || e instanceof FileNotFoundException;
-    return new ConfigException("Cannot read %s: %s.".formatted(name, missing ? "there is no such file" : e.toString()));
+    return new ConfigException(
+        "Cannot read %s: %s.".formatted(name, missing ? "there is no such file" : e.toString()));
   }
 }

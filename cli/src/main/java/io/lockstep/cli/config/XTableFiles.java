@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class XTableFiles {
   private static final String SOURCE = "HUDI";
   private static final String CATALOG = "xtable";
-  private static final Pattern XTABLES_OWN_CLASS = Pattern.compile("(org\\.apache\\.xtable|io\\.onetable)\\..*");
+  private static final Pattern XTABLES_OWN_CLASS =
+      Pattern.compile("(org\\.apache\\.xtable|io\\.onetable)\\..*");
 
   private XTableFiles() {}
 
@@ -35,9 +36,14 @@ final class XTableFiles {
     /** The settings that put this table into a {@link #catalog}, besides the {@code others}. */
     Map<String, String> inCatalog(Map<String, String> options, List<String> others) {
       Map<String, String> settings = new HashMap<>();
-      settings.put(Setting.CATALOGS.key(), String.join(",", Iterables.concat(others, List.of(CATALOG))));
+      settings.put(
+          Setting.CATALOGS.key(), String.join(",", Iterables.concat(others, List.of(CATALOG))));
       Iterables.concat(options.entrySet(), naming.entrySet())
-          .forEach(option -> settings.put(Settings.CATALOG_PREFIX + CATALOG + "." + option.getKey(), option.getValue()));
+          .forEach(
+              option ->
+                  settings.put(
+                      Settings.CATALOG_PREFIX + CATALOG + "." + option.getKey(),
+                      option.getValue()));
       return settings;
     }
   }
@@ -47,11 +53,17 @@ final class XTableFiles {
     Map<String, Yaml> keys = file.entries("sourceFormat", "targetFormats", "datasets");
     Yaml source = keys.get("sourceFormat");
     if (source != null && !source.text().equalsIgnoreCase(SOURCE)) {
-      throw source.refuse("Cannot sync from '%s': Lockstep's only source format is HUDI. Keep XTable for these tables.".formatted(source.text()));
+      throw source.refuse(
+          "Cannot sync from '%s': Lockstep's only source format is HUDI. Keep XTable for these tables."
+              .formatted(source.text()));
     }
     Yaml targets = keys.get("targetFormats");
     if (targets != null) {
-      settings.put(Setting.FORMATS.key(), targets.words().stream().filter(format -> !format.equalsIgnoreCase(SOURCE)).collect(Collectors.joining(",")));
+      settings.put(
+          Setting.FORMATS.key(),
+          targets.words().stream()
+              .filter(format -> !format.equalsIgnoreCase(SOURCE))
+              .collect(Collectors.joining(",")));
       try {
         Targets.chosen(Settings.parse(settings));
       } catch (ConfigException e) {
@@ -81,11 +93,18 @@ final class XTableFiles {
   /** The target classes in a converters file, but for XTable's own, whose work is built in. */
   static List<String> targetClasses(Yaml file) {
     List<String> classes = new ArrayList<>();
-    for (Yaml format : file.require(file.entries("tableFormatConverters"), "tableFormatConverters").entries().values()) {
-      Map<String, Yaml> keys = format.entries("conversionSourceProviderClass", "conversionTargetProviderClass", "configuration");
+    for (Yaml format :
+        file.require(file.entries("tableFormatConverters"), "tableFormatConverters")
+            .entries()
+            .values()) {
+      Map<String, Yaml> keys =
+          format.entries(
+              "conversionSourceProviderClass", "conversionTargetProviderClass", "configuration");
       Yaml source = keys.get("conversionSourceProviderClass");
       if (source != null && !XTABLES_OWN_CLASS.matcher(source.text()).matches()) {
-        throw source.refuse("Cannot use the source class %s: Lockstep reads Hudi tables itself. Remove the line.".formatted(source.text()));
+        throw source.refuse(
+            "Cannot use the source class %s: Lockstep reads Hudi tables itself. Remove the line."
+                .formatted(source.text()));
       }
       Yaml target = keys.get("conversionTargetProviderClass");
       if (target != null && !XTABLES_OWN_CLASS.matcher(target.text()).matches()) {
@@ -97,11 +116,18 @@ final class XTableFiles {
 
   /** As in XTable, {@code tableDataPath} means nothing for a Hudi table. */
   private static Entry entry(Yaml dataset) {
-    Map<String, Yaml> keys = dataset.entries("tableBasePath", "tableDataPath", "tableName", "namespace", "partitionSpec");
+    Map<String, Yaml> keys =
+        dataset.entries(
+            "tableBasePath", "tableDataPath", "tableName", "namespace", "partitionSpec");
     Map<String, String> naming = new HashMap<>();
-    Optional.ofNullable(keys.get("tableName")).ifPresent(name -> naming.put("iceberg.table", name.text()));
-    Optional.ofNullable(keys.get("namespace")).ifPresent(name -> naming.put("namespace", name.text()));
+    Optional.ofNullable(keys.get("tableName"))
+        .ifPresent(name -> naming.put("iceberg.table", name.text()));
+    Optional.ofNullable(keys.get("namespace"))
+        .ifPresent(name -> naming.put("namespace", name.text()));
     Yaml spec = keys.get("partitionSpec");
-    return new Entry(dataset.require(keys, "tableBasePath").text(), naming, spec == null ? null : PartitionClaim.parse(spec));
+    return new Entry(
+        dataset.require(keys, "tableBasePath").text(),
+        naming,
+        spec == null ? null : PartitionClaim.parse(spec));
   }
 }

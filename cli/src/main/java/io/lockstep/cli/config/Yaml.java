@@ -21,7 +21,10 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
-/** A value in a YAML file, which knows its line. Scalars stay text, and errors quote no line of the file. */
+/**
+ * A value in a YAML file, which knows its line. Scalars stay text, and errors quote no line of the
+ * file.
+ */
 record Yaml(Path file, Node node) {
   static Yaml read(Path file) {
     LoaderOptions options = new LoaderOptions();
@@ -34,8 +37,13 @@ record Yaml(Path file, Node node) {
       }
       return new Yaml(file, root);
     } catch (MarkedYAMLException e) {
-      String hint = text.contains("\u00a0") ? " The file has non-breaking spaces; replace them with plain ones." : "";
-      throw new ConfigException("%s, line %d: not valid YAML: %s.%s".formatted(file, e.getProblemMark().getLine() + 1, e.getProblem(), hint));
+      String hint =
+          text.contains("\u00a0")
+              ? " The file has non-breaking spaces; replace them with plain ones."
+              : "";
+      throw new ConfigException(
+          "%s, line %d: not valid YAML: %s.%s"
+              .formatted(file, e.getProblemMark().getLine() + 1, e.getProblem(), hint));
     } catch (YAMLException e) {
       throw new ConfigException("%s: not valid YAML: %s.".formatted(file, e.getMessage()));
     }
@@ -62,14 +70,18 @@ record Yaml(Path file, Node node) {
 
   List<Yaml> items() {
     if (node instanceof SequenceNode sequence) {
-      return sequence.getValue().stream().map(item -> new Yaml(file, item)).filter(item -> !item.isBlank()).toList();
+      return sequence.getValue().stream()
+          .map(item -> new Yaml(file, item))
+          .filter(item -> !item.isBlank())
+          .toList();
     }
     throw refuse("expected a list here, with '- ' before each item.");
   }
 
   /** The items of a list, or of a text with commas. */
   List<String> words() {
-    return (node instanceof SequenceNode ? items() : List.of(this)).stream().flatMap(item -> Values.list(item.text()).stream()).toList();
+    return (node instanceof SequenceNode ? items() : List.of(this))
+        .stream().flatMap(item -> Values.list(item.text()).stream()).toList();
   }
 
   /** The entries of a mapping with any keys, but for those with no value. */
@@ -81,7 +93,9 @@ record Yaml(Path file, Node node) {
   Map<String, Yaml> entries(String... keys) {
     return entries(
         key ->
-            Stream.of(keys).filter(key.text()::equalsIgnoreCase).findAny()
+            Stream.of(keys)
+                .filter(key.text()::equalsIgnoreCase)
+                .findAny()
                 .orElseThrow(() -> key.refuse(Spelling.unknown("key", key.text(), List.of(keys)))));
   }
 
@@ -93,7 +107,8 @@ record Yaml(Path file, Node node) {
     for (NodeTuple entry : mapping.getValue()) {
       Yaml key = new Yaml(file, entry.getKeyNode());
       if (entries.put(naming.apply(key), new Yaml(file, entry.getValueNode())) != null) {
-        throw key.refuse("'%s' is given twice. Keep one, or start a new item with '- '.".formatted(key.text()));
+        throw key.refuse(
+            "'%s' is given twice. Keep one, or start a new item with '- '.".formatted(key.text()));
       }
     }
     entries.values().removeIf(Yaml::isBlank);

@@ -32,7 +32,10 @@ final class Arguments {
   /** The values of a repeatable option that takes KEY=VALUE. */
   Map<String, String> pairs(String option) {
     Map<String, String> pairs = new HashMap<>();
-    values(option).map(Splitter.on('=').limit(2).trimResults()::splitToList).filter(pair -> pair.size() == 2).forEach(pair -> pairs.put(pair.get(0), pair.get(1)));
+    values(option)
+        .map(Splitter.on('=').limit(2).trimResults()::splitToList)
+        .filter(pair -> pair.size() == 2)
+        .forEach(pair -> pairs.put(pair.get(0), pair.get(1)));
     return pairs;
   }
 
@@ -52,6 +55,8 @@ final class Arguments {
   }
 
   private Stream<String> values(String option) {
-    return IntStream.range(1, list.size()).filter(i -> list.get(i - 1).equals(option)).mapToObj(list::get);
+    return IntStream.range(1, list.size())
+        .filter(i -> list.get(i - 1).equals(option))
+        .mapToObj(list::get);
   }
 }

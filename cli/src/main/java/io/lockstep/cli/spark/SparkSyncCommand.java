@@ -16,7 +16,8 @@ import picocli.CommandLine.Parameters;
 /** {@code lockstep spark-sync}. */
 @Command(
     name = "spark-sync",
-    customSynopsis = "lockstep spark-sync [SPARK-SUBMIT OPTION...] PATH... [--props FILE] [--conf KEY=VALUE]...",
+    customSynopsis =
+        "lockstep spark-sync [SPARK-SUBMIT OPTION...] PATH... [--props FILE] [--conf KEY=VALUE]...",
     description = {
       "Syncs tables through spark-submit, so that big work runs on executors.",
       "Options before the first PATH are spark-submit's, and those after it are Lockstep's."
@@ -32,7 +33,8 @@ public final class SparkSyncCommand implements Callable<Integer> {
     Submission submission = Submission.parse(arguments);
     Own own = CommandLine.populateCommand(new Own(), submission.rest().toArray(String[]::new));
     if (own.settings.hasHadoopFile()) {
-      throw new ConfigException("spark-sync takes Hadoop's files from Spark. Put the file in HADOOP_CONF_DIR, or use --props.");
+      throw new ConfigException(
+          "spark-sync takes Hadoop's files from Spark. Put the file in HADOOP_CONF_DIR, or use --props.");
     }
     Path settings = Files.createTempFile("lockstep", ".properties");
     settings.toFile().deleteOnExit();
@@ -40,7 +42,8 @@ public final class SparkSyncCommand implements Callable<Integer> {
     submission.ship("files", settings);
     submission.options().set("--class", MAIN_CLASS);
 
-    List<String> application = new ArrayList<>(List.of(Submission.bundle().toUri().toString(), settings.toString()));
+    List<String> application =
+        new ArrayList<>(List.of(Submission.bundle().toUri().toString(), settings.toString()));
     application.addAll(own.paths);
     return submission.run(application);
   }

@@ -17,7 +17,8 @@ import picocli.CommandLine.Parameters;
 /** {@code lockstep streamer}. */
 @Command(
     name = "streamer",
-    customSynopsis = "lockstep streamer [SPARK-SUBMIT OPTION...] HUDI-UTILITIES-JAR [STREAMER OPTION...]",
+    customSynopsis =
+        "lockstep streamer [SPARK-SUBMIT OPTION...] HUDI-UTILITIES-JAR [STREAMER OPTION...]",
     description = {
       "Starts Hudi Streamer through spark-submit, with Lockstep on.",
       "It adds the plugin's jar, turns hoodie.meta.sync.classes from --props or --hoodie-conf into Streamer's own flags, and passes all else through."
@@ -37,14 +38,18 @@ public final class StreamerCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     Submission submission = Submission.parse(arguments);
     if (submission.rest().isEmpty()) {
-      throw new ConfigException("Name Hudi's utilities jar, after spark-submit's options and before Streamer's.");
+      throw new ConfigException(
+          "Name Hudi's utilities jar, after spark-submit's options and before Streamer's.");
     }
     submission.ship("jars", Submission.bundle());
     if (!submission.options().has("--class")) {
       submission.options().set("--class", STREAMER);
     }
     Arguments streamer = new Arguments(submission.rest());
-    Set<String> tools = new LinkedHashSet<>(Values.list(streamer.last(TOOLS).orElse(streamer.has(ENABLE) ? STREAMERS_DEFAULT_TOOL : "")));
+    Set<String> tools =
+        new LinkedHashSet<>(
+            Values.list(
+                streamer.last(TOOLS).orElse(streamer.has(ENABLE) ? STREAMERS_DEFAULT_TOOL : "")));
     tools.addAll(Values.list(listedTools(submission, streamer)));
     tools.add(LOCKSTEP);
     streamer.enable(ENABLE);
@@ -59,9 +64,12 @@ public final class StreamerCommand implements Callable<Integer> {
       return Strings.nullToEmpty(given);
     }
     try {
-      return PropertiesFile.read(file.get(), HadoopSettings.load(null, submission.sparkSettings())).getOrDefault(KEY, "");
+      return PropertiesFile.read(file.get(), HadoopSettings.load(null, submission.sparkSettings()))
+          .getOrDefault(KEY, "");
     } catch (ConfigException e) {
-      throw new ConfigException("%s If only the cluster can read it, list the sync tools with --hoodie-conf %s=CLASSES.".formatted(e.getMessage(), KEY));
+      throw new ConfigException(
+          "%s If only the cluster can read it, list the sync tools with --hoodie-conf %s=CLASSES."
+              .formatted(e.getMessage(), KEY));
     }
   }
 }

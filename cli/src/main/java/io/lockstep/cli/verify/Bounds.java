@@ -15,14 +15,18 @@ final class Bounds {
   static List<Integer> contradicted(List<ColumnStats> claimed, List<ColumnStats> actual) {
     Map<Integer, ColumnStats> byId = new HashMap<>();
     actual.forEach(column -> byId.put(column.id(), column));
-    return claimed.stream().filter(claim -> contradicts(claim, byId.get(claim.id()))).map(ColumnStats::id).toList();
+    return claimed.stream()
+        .filter(claim -> contradicts(claim, byId.get(claim.id())))
+        .map(ColumnStats::id)
+        .toList();
   }
 
   private static boolean contradicts(ColumnStats claim, @Nullable ColumnStats fact) {
     if (fact == null) {
       return false;
     }
-    boolean nullsDiffer = claim.nulls() != null && fact.nulls() != null && !claim.nulls().equals(fact.nulls());
+    boolean nullsDiffer =
+        claim.nulls() != null && fact.nulls() != null && !claim.nulls().equals(fact.nulls());
     return nullsDiffer || exceeds(claim.min(), fact.min()) || exceeds(fact.max(), claim.max());
   }
 
@@ -33,7 +37,8 @@ final class Bounds {
     } else if (one instanceof CharSequence text) {
       return Comparators.charSequences().compare(text, (CharSequence) other) > 0;
     } else if (one instanceof Float || one instanceof Double) {
-      return ((Number) one).doubleValue() > ((Number) other).doubleValue(); // The two zeros are equal.
+      return ((Number) one).doubleValue()
+          > ((Number) other).doubleValue(); // The two zeros are equal.
     }
     return ((Comparable<Object>) one).compareTo(other) > 0;
   }

@@ -55,7 +55,11 @@ final class Comparison {
     this.view = view;
     this.rows = rows;
     List<Partition> all = expected.model().partitions();
-    this.partitionPositions = IntStream.range(0, all.size()).filter(i -> view.supports(all.get(i).transform())).boxed().toList();
+    this.partitionPositions =
+        IntStream.range(0, all.size())
+            .filter(i -> view.supports(all.get(i).transform()))
+            .boxed()
+            .toList();
   }
 
   Verdict run(String format, String commit, SyncRequest.Progress progress) throws IOException {
@@ -65,22 +69,36 @@ final class Comparison {
       compareFiles(progress);
       compareTallies();
     }
-    List<String> shown = new ArrayList<>(differences.stream().limit(MOST_DIFFERENCES_SHOWN).toList());
+    List<String> shown =
+        new ArrayList<>(differences.stream().limit(MOST_DIFFERENCES_SHOWN).toList());
     if (shown.size() < differences.size()) {
       shown.add("And " + (differences.size() - shown.size()) + " more differences.");
     }
     long rowCount = tallies.values().stream().mapToLong(Tally::rows).sum();
-    return new Verdict(format, shown.isEmpty() ? Verdict.Result.SAME : Verdict.Result.DIFFERS, commit, seenPaths.size(), rowCount, shown);
+    return new Verdict(
+        format,
+        shown.isEmpty() ? Verdict.Result.SAME : Verdict.Result.DIFFERS,
+        commit,
+        seenPaths.size(),
+        rowCount,
+        shown);
   }
 
   private void comparePartitioning() {
     TableModel model = expected.model();
     List<Partition> wanted =
-        partitionPositions.stream().map(model.partitions()::get)
-            .map(partition -> new Partition(expected.presented().findField(model.column(partition).fieldId()).name(), partition.transform()))
+        partitionPositions.stream()
+            .map(model.partitions()::get)
+            .map(
+                partition ->
+                    new Partition(
+                        expected.presented().findField(model.column(partition).fieldId()).name(),
+                        partition.transform()))
             .toList();
     if (!wanted.equals(view.partitions())) {
-      differences.add("It is partitioned by %s, and should be by %s.".formatted(describe(view.partitions()), describe(wanted)));
+      differences.add(
+          "It is partitioned by %s, and should be by %s."
+              .formatted(describe(view.partitions()), describe(wanted)));
     }
   }
 
@@ -102,7 +120,8 @@ final class Comparison {
     try {
       compare(file);
     } catch (IOException | RuntimeException e) {
-      differences.add(new Failure(file.path() + " or its deleted rows cannot be read", e).describe());
+      differences.add(
+          new Failure(file.path() + " or its deleted rows cannot be read", e).describe());
     }
   }
 
@@ -113,27 +132,57 @@ final class Comparison {
     note(base == null && !isStandIn(path), "%s is not one of Hudi's current files.", path);
     Optional<FileInfo> stored = context.storage().stat(path);
     if (stored.isEmpty() || stored.get().sizeBytes() != file.sizeBytes()) {
-      differences.add(stored.map(info -> "%s has %d bytes, and the view says %d.".formatted(path, info.sizeBytes(), file.sizeBytes())).orElse(path + " is missing."));
+      differences.add(
+          stored
+              .map(
+                  info ->
+                      "%s has %d bytes, and the view says %d."
+                          .formatted(path, info.sizeBytes(), file.sizeBytes()))
+              .orElse(path + " is missing."));
       return;
     }
     Footer footer = Footer.read(context.storage(), path, file.sizeBytes());
-    note(file.rows() != null && file.rows() != footer.rows(), "%s has %d rows, and the view says %s.", path, footer.rows(), String.valueOf(file.rows()));
+    note(
+        file.rows() != null && file.rows() != footer.rows(),
+        "%s has %d rows, and the view says %s.",
+        path,
+        footer.rows(),
+        String.valueOf(file.rows()));
     RoaringBitmap deleted = file.deleted().read();
     long liveRows = footer.rows() - deleted.getLongCardinality();
     if (base != null) {
       List<@Nullable Object> partition = project(base.partition());
-      note(!partition.equals(file.partition()), "%s is in partition %s, and should be in %s.", path, file.partition(), partition);
-      note(liveRows != base.liveRows(), "%s shows %d of its rows, and should show %d.", path, liveRows, base.liveRows());
+      note(
+          !partition.equals(file.partition()),
+          "%s is in partition %s, and should be in %s.",
+          path,
+          file.partition(),
+          partition);
+      note(
+          liveRows != base.liveRows(),
+          "%s shows %d of its rows, and should show %d.",
+          path,
+          liveRows,
+          base.liveRows());
     }
     ViewReader.Matching matching = view.matching(footer);
-    for (int id : Bounds.contradicted(file.stats().get(), footer.stats(footer.layout(matching.writtenAs(), matching.columns())))) {
-      differences.add("%s has wrong statistics for `%s`, so filters can miss rows.".formatted(path, view.schema().findColumnName(id)));
+    for (int id :
+        Bounds.contradicted(
+            file.stats().get(),
+            footer.stats(footer.layout(matching.writtenAs(), matching.columns())))) {
+      differences.add(
+          "%s has wrong statistics for `%s`, so filters can miss rows."
+              .formatted(path, view.schema().findColumnName(id)));
     }
-    tallies.merge(file.partition(), rows ? tally(file, matching, deleted) : Tally.counted(liveRows), Tally::plus);
+    tallies.merge(
+        file.partition(),
+        rows ? tally(file, matching, deleted) : Tally.counted(liveRows),
+        Tally::plus);
   }
 
   /** Readers take an identity partition's value from the view, whatever the file holds. */
-  private Tally tally(ViewReader.Listed file, ViewReader.Matching matching, RoaringBitmap deleted) throws IOException {
+  private Tally tally(ViewReader.Listed file, ViewReader.Matching matching, RoaringBitmap deleted)
+      throws IOException {
     List<String> names = Lists.transform(view.schema().columns(), NestedField::name);
     Map<Integer, @Nullable Object> constants = new HashMap<>();
     List<Partition> partitions = view.partitions();
@@ -142,7 +191,13 @@ final class Comparison {
         constants.put(names.indexOf(partitions.get(i).column()), file.partition().get(i));
       }
     }
-    RowReader reader = RowReader.open(context.environment(), RowReader.Range.whole(file.path(), file.sizeBytes()), matching.writtenAs(), matching.columns(), column -> true);
+    RowReader reader =
+        RowReader.open(
+            context.environment(),
+            RowReader.Range.whole(file.path(), file.sizeBytes()),
+            matching.writtenAs(),
+            matching.columns(),
+            column -> true);
     UnaryOperator<Row> completion =
         row -> {
           constants.forEach(row::set);
@@ -153,20 +208,38 @@ final class Comparison {
 
   private void compareTallies() {
     Map<List<@Nullable Object>, Tally> wanted = new HashMap<>();
-    expected.partitions().forEach((partition, tally) -> wanted.merge(project(partition), tally, Tally::plus));
+    expected
+        .partitions()
+        .forEach((partition, tally) -> wanted.merge(project(partition), tally, Tally::plus));
     Set<List<@Nullable Object>> lacking = new HashSet<>();
     for (List<@Nullable Object> partition : Sets.union(wanted.keySet(), tallies.keySet())) {
       Tally source = wanted.getOrDefault(partition, Tally.NONE);
       Tally found = tallies.getOrDefault(partition, Tally.NONE);
       String where = partition.isEmpty() ? "The view" : "Partition " + partition;
-      note(found.rows() != source.rows(), "%s has %d rows, and Hudi has %d.", where, found.rows(), source.rows());
-      note(found.rows() == source.rows() && !found.equals(source), "%s has as many rows as Hudi, but other values.", where);
+      note(
+          found.rows() != source.rows(),
+          "%s has %d rows, and Hudi has %d.",
+          where,
+          found.rows(),
+          source.rows());
+      note(
+          found.rows() == source.rows() && !found.equals(source),
+          "%s has as many rows as Hudi, but other values.",
+          where);
       if (found.rows() < source.rows()) {
         lacking.add(partition);
       }
     }
-    expected.baseFiles().forEach(
-        (path, base) -> note(base.liveRows() > 0 && !seenPaths.contains(path) && lacking.contains(project(base.partition())), "%s is not listed, unless by a stand-in.", path));
+    expected
+        .baseFiles()
+        .forEach(
+            (path, base) ->
+                note(
+                    base.liveRows() > 0
+                        && !seenPaths.contains(path)
+                        && lacking.contains(project(base.partition())),
+                    "%s is not listed, unless by a stand-in.",
+                    path));
   }
 
   private boolean isStandIn(String path) {
@@ -185,6 +258,8 @@ final class Comparison {
   }
 
   private static List<String> describe(List<Partition> partitions) {
-    return Lists.transform(partitions, partition -> partition.transform().icebergName() + "(" + partition.column() + ")");
+    return Lists.transform(
+        partitions,
+        partition -> partition.transform().icebergName() + "(" + partition.column() + ")");
   }
 }

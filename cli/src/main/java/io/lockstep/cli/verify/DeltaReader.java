@@ -44,9 +44,16 @@ final class DeltaReader implements ViewReader {
   DeltaReader(ViewContext context) {
     this.context = context;
     this.engine = DefaultEngine.create(context.environment().hadoop());
-    this.snapshot = TableManager.loadSnapshot(context.root().startsWith("/") ? "file:" + context.root() : context.root()).build(engine);
+    this.snapshot =
+        TableManager.loadSnapshot(
+                context.root().startsWith("/") ? "file:" + context.root() : context.root())
+            .build(engine);
     JsonNode json = Json.read(snapshot.getMetadata().getSchemaString(), JsonNode.class);
-    boolean mapsColumns = !snapshot.getTableProperties().getOrDefault("delta.columnMapping.mode", "none").equals("none");
+    boolean mapsColumns =
+        !snapshot
+            .getTableProperties()
+            .getOrDefault("delta.columnMapping.mode", "none")
+            .equals("none");
     this.schema = new DeltaTypes(false).schema(json);
     this.physical = Columns.inherit(new DeltaTypes(mapsColumns).schema(json), 0);
   }
@@ -63,13 +70,16 @@ final class DeltaReader implements ViewReader {
 
   @Override
   public List<Partition> partitions() {
-    return snapshot.getPartitionColumnNames().stream().map(name -> new Partition(column(name).name(), Partition.Transform.IDENTITY)).toList();
+    return snapshot.getPartitionColumnNames().stream()
+        .map(name -> new Partition(column(name).name(), Partition.Transform.IDENTITY))
+        .toList();
   }
 
   @Override
   public void scan(Tasks.Action<Listed> files) throws IOException {
     // Only this form of the call returns the statistics.
-    try (CloseableIterator<FilteredColumnarBatch> batches = ((ScanImpl) snapshot.getScanBuilder().build()).getScanFiles(engine, true)) {
+    try (CloseableIterator<FilteredColumnarBatch> batches =
+        ((ScanImpl) snapshot.getScanBuilder().build()).getScanFiles(engine, true)) {
       while (batches.hasNext()) {
         try (CloseableIterator<Row> rows = batches.next().getRows()) {
           while (rows.hasNext()) {
@@ -95,7 +105,13 @@ final class DeltaReader implements ViewReader {
     }
     String stats = add.getStatsJson().orElse("{}");
     Optional<DeletionVectorDescriptor> vector = add.getDeletionVector();
-    return new Listed(pathOf(add), add.getSize(), add.getNumRecords().orElse(null), partition, () -> DeltaTypes.stats(physical.schema(), stats), () -> deleted(vector));
+    return new Listed(
+        pathOf(add),
+        add.getSize(),
+        add.getNumRecords().orElse(null),
+        partition,
+        () -> DeltaTypes.stats(physical.schema(), stats),
+        () -> deleted(vector));
   }
 
   private NestedField column(String name) {
@@ -107,13 +123,18 @@ final class DeltaReader implements ViewReader {
     if (!uri.isAbsolute()) {
       return uri.getPath().startsWith("/") ? uri.getPath() : context.root() + "/" + uri.getPath();
     }
-    return uri.getScheme().equals("file") ? uri.getPath() : uri.getScheme() + ":" + uri.getSchemeSpecificPart();
+    return uri.getScheme().equals("file")
+        ? uri.getPath()
+        : uri.getScheme() + ":" + uri.getSchemeSpecificPart();
   }
 
   private RoaringBitmap deleted(Optional<DeletionVectorDescriptor> vector) {
     RoaringBitmap positions = new RoaringBitmap();
     if (vector.isPresent()) {
-      for (long position : DeletionVectorUtils.loadNewDvAndBitmap(engine, snapshot.getPath(), vector.get())._2.toArray()) {
+      for (long position :
+          DeletionVectorUtils.loadNewDvAndBitmap(engine, snapshot.getPath(), vector.get())
+              ._2
+              .toArray()) {
         positions.add(Math.toIntExact(position));
       }
     }

@@ -41,23 +41,38 @@ final class DeltaTypes {
       BigDecimal number = new BigDecimal(text);
       return number.setScale(Math.max(number.scale(), decimal.scale()));
     } else if (type.typeId() == Type.TypeID.TIMESTAMP) {
-      return DateTimeUtil.microsFromTimestamp(LocalDateTime.parse(text.replace(' ', 'T').replace("Z", "")));
+      return DateTimeUtil.microsFromTimestamp(
+          LocalDateTime.parse(text.replace(' ', 'T').replace("Z", "")));
     }
     return Conversions.fromPartitionString(type, text);
   }
 
   static List<ColumnStats> stats(Schema physical, String text) {
     try {
-      JsonNode json = Json.MAPPER.reader().with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).readTree(text);
+      JsonNode json =
+          Json.MAPPER
+              .reader()
+              .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+              .readTree(text);
       List<ColumnStats> stats = new ArrayList<>();
-      collect(physical.asStruct(), json.path("nullCount"), json.path("minValues"), json.path("maxValues"), stats);
+      collect(
+          physical.asStruct(),
+          json.path("nullCount"),
+          json.path("minValues"),
+          json.path("maxValues"),
+          stats);
       return stats;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static void collect(StructType struct, JsonNode nulls, JsonNode minima, JsonNode maxima, List<ColumnStats> stats) {
+  private static void collect(
+      StructType struct,
+      JsonNode nulls,
+      JsonNode minima,
+      JsonNode maxima,
+      List<ColumnStats> stats) {
     for (NestedField field : struct.fields()) {
       JsonNode count = nulls.path(field.name());
       JsonNode min = minima.path(field.name());
@@ -65,7 +80,12 @@ final class DeltaTypes {
       if (field.type() instanceof StructType nested) {
         collect(nested, count, min, max, stats);
       } else {
-        stats.add(new ColumnStats(field.fieldId(), count.isNumber() ? count.asLong() : null, value(field.type(), min.asText(null)), value(field.type(), max.asText(null))));
+        stats.add(
+            new ColumnStats(
+                field.fieldId(),
+                count.isNumber() ? count.asLong() : null,
+                value(field.type(), min.asText(null)),
+                value(field.type(), max.asText(null))));
       }
     }
   }
@@ -74,7 +94,9 @@ final class DeltaTypes {
     return switch (json.isTextual() ? json.asText() : json.path("type").asText()) {
       case "struct" -> StructType.of(json.path("fields").valueStream().map(this::field).toList());
       case "array" -> Types.ListType.ofOptional(nextId(), type(json.path("elementType")));
-      case "map" -> Types.MapType.ofOptional(nextId(), nextId(), type(json.path("keyType")), type(json.path("valueType")));
+      case "map" ->
+          Types.MapType.ofOptional(
+              nextId(), nextId(), type(json.path("keyType")), type(json.path("valueType")));
       case "integer" -> Types.IntegerType.get();
       case "timestamp" -> Types.TimestampType.withZone();
       case "timestamp_ntz" -> Types.TimestampType.withoutZone();
@@ -83,7 +105,10 @@ final class DeltaTypes {
   }
 
   private NestedField field(JsonNode json) {
-    JsonNode name = physicalNames ? json.path("metadata").path("delta.columnMapping.physicalName") : json.path("name");
+    JsonNode name =
+        physicalNames
+            ? json.path("metadata").path("delta.columnMapping.physicalName")
+            : json.path("name");
     return NestedField.optional(nextId(), name.asText(), type(json.path("type")));
   }
 

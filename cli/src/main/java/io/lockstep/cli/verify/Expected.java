@@ -47,13 +47,19 @@ final class Expected {
    */
   record BaseFile(List<@Nullable Object> partition, long liveRows) {}
 
-  Expected(ViewContext context, TableModel model, Schema presented, boolean withAmendments, boolean rows) {
+  Expected(
+      ViewContext context,
+      TableModel model,
+      Schema presented,
+      boolean withAmendments,
+      boolean rows) {
     this.context = context;
     this.model = model;
     this.presented = presented;
     this.withAmendments = withAmendments;
     this.rows = rows;
-    this.presentedPositions = presented.columns().stream().mapToInt(column -> positionOf(column.fieldId())).toArray();
+    this.presentedPositions =
+        presented.columns().stream().mapToInt(column -> positionOf(column.fieldId())).toArray();
   }
 
   TableModel model() {
@@ -74,7 +80,8 @@ final class Expected {
   }
 
   void read(List<SourceGroup> groups, SyncRequest.Progress progress) throws IOException {
-    boolean heavy = rows || (withAmendments && groups.stream().anyMatch(group -> group.amendments() != null));
+    boolean heavy =
+        rows || (withAmendments && groups.stream().anyMatch(group -> group.amendments() != null));
     new Sweep(context.tasks(), heavy, groups.size(), progress).over(groups, this::read);
   }
 
@@ -82,19 +89,38 @@ final class Expected {
     Environment environment = context.environment();
     FolderValues folder = new FolderValues(group, model);
     String path = context.sourcePath() + "/" + group.origin();
-    ViewFile file = group.base() == null ? null : new DescribeJob(context.sourcePath(), group, model).run(environment).file();
+    ViewFile file =
+        group.base() == null
+            ? null
+            : new DescribeJob(context.sourcePath(), group, model).run(environment).file();
     Amendments.BaseRows base =
-        file == null ? null : wanted -> RowReader.open(environment, RowReader.Range.whole(path, file.sizeBytes()), requireNonNull(group.base()).writtenAs(), model.columns(), wanted);
+        file == null
+            ? null
+            : wanted ->
+                RowReader.open(
+                    environment,
+                    RowReader.Range.whole(path, file.sizeBytes()),
+                    requireNonNull(group.base()).writtenAs(),
+                    model.columns(),
+                    wanted);
 
     RoaringBitmap deleted = new RoaringBitmap();
     Amendments amendments = group.amendments();
     if (amendments != null && withAmendments) {
-      deleted = amendments.merge(environment, model.columns(), base, row -> add(folder.applyTo(row)));
+      deleted =
+          amendments.merge(environment, model.columns(), base, row -> add(folder.applyTo(row)));
     }
     if (file != null && file.rows() > 0) {
       long liveRows = file.rows() - deleted.getLongCardinality();
       baseFiles.put(Storages.published(path), new BaseFile(file.partition(), liveRows));
-      Tally tally = rows ? Tally.of(requireNonNull(base).open(column -> true), deleted, folder::applyTo, presentedPositions) : Tally.counted(liveRows);
+      Tally tally =
+          rows
+              ? Tally.of(
+                  requireNonNull(base).open(column -> true),
+                  deleted,
+                  folder::applyTo,
+                  presentedPositions)
+              : Tally.counted(liveRows);
       partitions.merge(file.partition(), tally, Tally::plus);
     }
   }
@@ -105,13 +131,16 @@ final class Expected {
       NestedField column = model.column(partition);
       @SuppressWarnings("unchecked")
       Function<@Nullable Object, Object> transform =
-          (Function<@Nullable Object, Object>) Transforms.fromString(partition.transform().icebergName()).bind(column.type());
+          (Function<@Nullable Object, Object>)
+              Transforms.fromString(partition.transform().icebergName()).bind(column.type());
       values.add(transform.apply(row.get(positionOf(column.fieldId()))));
     }
-    partitions.merge(values, rows ? Tally.of(row, presentedPositions) : Tally.counted(1), Tally::plus);
+    partitions.merge(
+        values, rows ? Tally.of(row, presentedPositions) : Tally.counted(1), Tally::plus);
   }
 
   private int positionOf(int fieldId) {
-    return Lists.transform(model.columns().schema().columns(), NestedField::fieldId).indexOf(fieldId);
+    return Lists.transform(model.columns().schema().columns(), NestedField::fieldId)
+        .indexOf(fieldId);
   }
 }

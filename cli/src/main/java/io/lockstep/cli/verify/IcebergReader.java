@@ -50,14 +50,23 @@ final class IcebergReader implements ViewReader {
 
   IcebergReader(ViewContext context) throws IOException {
     this.context = context;
-    this.table = new BaseTable(new StaticTableOperations(newestMetadata(context), new ReadOnlyFiles(context.storage())), context.root());
-    this.matching = new IdMatching(table.schema(), table.properties().get(TableProperties.DEFAULT_NAME_MAPPING));
+    this.table =
+        new BaseTable(
+            new StaticTableOperations(
+                newestMetadata(context), new ReadOnlyFiles(context.storage())),
+            context.root());
+    this.matching =
+        new IdMatching(
+            table.schema(), table.properties().get(TableProperties.DEFAULT_NAME_MAPPING));
   }
 
   /** Where the hint leads. Some readers look no further, so an old one shows as old rows. */
   private static String newestMetadata(ViewContext context) throws IOException {
     String folder = context.root() + "/metadata/";
-    return folder + "v" + new String(context.storage().read(folder + "version-hint.text"), UTF_8).strip() + ".metadata.json";
+    return folder
+        + "v"
+        + new String(context.storage().read(folder + "version-hint.text"), UTF_8).strip()
+        + ".metadata.json";
   }
 
   @Override
@@ -73,7 +82,12 @@ final class IcebergReader implements ViewReader {
   @Override
   public List<Partition> partitions() {
     return table.spec().fields().stream()
-        .map(field -> new Partition(schema().findColumnName(field.sourceId()), Partition.Transform.valueOf(field.transform().toString().toUpperCase(Locale.ROOT))))
+        .map(
+            field ->
+                new Partition(
+                    schema().findColumnName(field.sourceId()),
+                    Partition.Transform.valueOf(
+                        field.transform().toString().toUpperCase(Locale.ROOT))))
         .toList();
   }
 
@@ -83,7 +97,14 @@ final class IcebergReader implements ViewReader {
       for (FileScanTask task : tasks) {
         DataFile file = task.file();
         List<DeleteFile> deletes = task.deletes();
-        files.accept(new Listed(file.location(), file.fileSizeInBytes(), file.recordCount(), partitionOf(file), () -> statsOf(file), () -> deleted(file, deletes)));
+        files.accept(
+            new Listed(
+                file.location(),
+                file.fileSizeInBytes(),
+                file.recordCount(),
+                partitionOf(file),
+                () -> statsOf(file),
+                () -> deleted(file, deletes)));
       }
     }
   }
@@ -108,7 +129,12 @@ final class IcebergReader implements ViewReader {
     for (int id : Sets.union(nulls.keySet(), lower.keySet())) {
       Type type = schema().findType(id);
       if (type != null) {
-        stats.add(new ColumnStats(id, nulls.get(id), Conversions.fromByteBuffer(type, lower.get(id)), Conversions.fromByteBuffer(type, upper.get(id))));
+        stats.add(
+            new ColumnStats(
+                id,
+                nulls.get(id),
+                Conversions.fromByteBuffer(type, lower.get(id)),
+                Conversions.fromByteBuffer(type, upper.get(id))));
       }
     }
     return stats;
@@ -118,7 +144,8 @@ final class IcebergReader implements ViewReader {
     RoaringBitmap positions = new RoaringBitmap();
     for (DeleteFile delete : deletes) {
       if (delete.content() != FileContent.POSITION_DELETES) {
-        throw new LockstepException(delete.location() + " holds equality deletes, which Lockstep never writes.");
+        throw new LockstepException(
+            delete.location() + " holds equality deletes, which Lockstep never writes.");
       } else if (delete.format() == FileFormat.PUFFIN) {
         readVector(delete).forEach(position -> positions.add(Math.toIntExact(position)));
       } else {
@@ -137,8 +164,15 @@ final class IcebergReader implements ViewReader {
     }
   }
 
-  private void readPositions(DeleteFile delete, String dataPath, RoaringBitmap positions) throws IOException {
-    try (RowReader rows = RowReader.open(context.environment(), RowReader.Range.whole(delete.location(), delete.fileSizeInBytes()), null, POSITIONS, column -> true)) {
+  private void readPositions(DeleteFile delete, String dataPath, RoaringBitmap positions)
+      throws IOException {
+    try (RowReader rows =
+        RowReader.open(
+            context.environment(),
+            RowReader.Range.whole(delete.location(), delete.fileSizeInBytes()),
+            null,
+            POSITIONS,
+            column -> true)) {
       for (Row row = rows.next(); row != null; row = rows.next()) {
         if (dataPath.equals(row.get(0))) {
           positions.add(Math.toIntExact(requireNonNull(row.get(1, Long.class))));

@@ -22,7 +22,10 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** Matches a file's fields with columns as Iceberg does: by the file's IDs, or else by the name mapping. */
+/**
+ * Matches a file's fields with columns as Iceberg does: by the file's IDs, or else by the name
+ * mapping.
+ */
 final class IdMatching {
   private final Columns columns;
   private final @Nullable MappedFields mapping;
@@ -30,9 +33,19 @@ final class IdMatching {
   private final AtomicInteger lastUnusedId = new AtomicInteger(Integer.MAX_VALUE / 2);
 
   IdMatching(Schema schema, @Nullable String mappingJson) {
-    Map<Integer, Integer> sameIds = Maps.toMap(TypeUtil.indexById(schema.asStruct()).keySet(), id -> id);
-    this.columns = new Columns(new Columns.Fields(schema), schema.highestFieldId(), Map.of(), sameIds, Set.of(), Set.of(), 0);
-    this.mapping = mappingJson == null ? null : NameMappingParser.fromJson(mappingJson).asMappedFields();
+    Map<Integer, Integer> sameIds =
+        Maps.toMap(TypeUtil.indexById(schema.asStruct()).keySet(), id -> id);
+    this.columns =
+        new Columns(
+            new Columns.Fields(schema),
+            schema.highestFieldId(),
+            Map.of(),
+            sameIds,
+            Set.of(),
+            Set.of(),
+            0);
+    this.mapping =
+        mappingJson == null ? null : NameMappingParser.fromJson(mappingJson).asMappedFields();
   }
 
   ViewReader.Matching of(Footer footer) {
@@ -40,22 +53,29 @@ final class IdMatching {
         footer.layout(null, Columns.NONE).names(),
         names -> {
           boolean hasIds = names.stream().anyMatch(name -> name.writtenId() != null);
-          return new ViewReader.Matching(new Schema(fields(names, columns.schema().asStruct(), hasIds, mapping)), columns);
+          return new ViewReader.Matching(
+              new Schema(fields(names, columns.schema().asStruct(), hasIds, mapping)), columns);
         });
   }
 
   /** The file's names, each under the ID and type of the column that it is read as. */
-  private List<NestedField> fields(List<FileName> names, Type.NestedType parent, boolean hasIds, @Nullable MappedFields mapped) {
+  private List<NestedField> fields(
+      List<FileName> names, Type.NestedType parent, boolean hasIds, @Nullable MappedFields mapped) {
     List<NestedField> fields = new ArrayList<>();
     for (FileName name : names) {
       Integer mappedId = mapped == null ? null : mapped.id(name.name());
       Integer id = hasIds ? name.writtenId() : mappedId;
       NestedField column = id == null ? null : parent.field(id);
       if (column == null) {
-        fields.add(NestedField.optional(lastUnusedId.incrementAndGet(), name.name(), Types.StringType.get()));
+        fields.add(
+            NestedField.optional(
+                lastUnusedId.incrementAndGet(), name.name(), Types.StringType.get()));
       } else {
-        MappedFields nested = mappedId == null ? null : requireNonNull(mapped).field(mappedId).nestedMapping();
-        fields.add(NestedField.optional(column.fieldId(), name.name(), type(name, column.type(), hasIds, nested)));
+        MappedFields nested =
+            mappedId == null ? null : requireNonNull(mapped).field(mappedId).nestedMapping();
+        fields.add(
+            NestedField.optional(
+                column.fieldId(), name.name(), type(name, column.type(), hasIds, nested)));
       }
     }
     return fields;
@@ -68,8 +88,11 @@ final class IdMatching {
     List<NestedField> parts = fields(name.children(), type.asNestedType(), hasIds, mapped);
     NestedField first = parts.get(0);
     if (type.isMapType()) {
-      return Types.MapType.ofOptional(first.fieldId(), parts.get(1).fieldId(), first.type(), parts.get(1).type());
+      return Types.MapType.ofOptional(
+          first.fieldId(), parts.get(1).fieldId(), first.type(), parts.get(1).type());
     }
-    return type.isListType() ? Types.ListType.ofOptional(first.fieldId(), first.type()) : StructType.of(parts);
+    return type.isListType()
+        ? Types.ListType.ofOptional(first.fieldId(), first.type())
+        : StructType.of(parts);
   }
 }

@@ -22,7 +22,12 @@ final class Schemas {
     List<String> differences = new ArrayList<>();
     for (String column : Sets.union(wanted.keySet(), actual.keySet())) {
       if (!Objects.equals(wanted.get(column), actual.get(column))) {
-        differences.add("Column `%s` is %s, and in Hudi it is %s.".formatted(column, actual.getOrDefault(column, "absent"), wanted.getOrDefault(column, "absent")));
+        differences.add(
+            "Column `%s` is %s, and in Hudi it is %s."
+                .formatted(
+                    column,
+                    actual.getOrDefault(column, "absent"),
+                    wanted.getOrDefault(column, "absent")));
       }
     }
     if (differences.isEmpty() && !Iterables.elementsEqual(wanted.keySet(), actual.keySet())) {
@@ -45,7 +50,8 @@ final class Schemas {
         flatten(prefix + field.name() + ".", type.asNestedType().fields(), types);
       } else {
         // Delta has no bytes of a fixed length.
-        types.put(prefix + field.name(), type.typeId() == Type.TypeID.FIXED ? "binary" : type.toString());
+        types.put(
+            prefix + field.name(), type.typeId() == Type.TypeID.FIXED ? "binary" : type.toString());
       }
     }
   }

@@ -30,7 +30,9 @@ record Tally(long rows, long digest) {
   }
 
   /** Of a file's rows but the deleted ones, each after {@code completion}. Closes the reader. */
-  static Tally of(RowReader reader, RoaringBitmap deleted, UnaryOperator<Row> completion, int[] positions) throws IOException {
+  static Tally of(
+      RowReader reader, RoaringBitmap deleted, UnaryOperator<Row> completion, int[] positions)
+      throws IOException {
     try (reader) {
       Tally tally = NONE;
       int position = 0;
@@ -59,7 +61,10 @@ record Tally(long rows, long digest) {
       items.forEach(item -> put(hasher, item));
     } else if (value instanceof Map<?, ?> map) {
       int[] both = {0, 1};
-      hasher.putLong(map.entrySet().stream().mapToLong(entry -> of(Row.of(entry.getKey(), entry.getValue()), both).digest).sum());
+      hasher.putLong(
+          map.entrySet().stream()
+              .mapToLong(entry -> of(Row.of(entry.getKey(), entry.getValue()), both).digest)
+              .sum());
     } else if (value instanceof ByteBuffer bytes) {
       hasher.putInt(bytes.remaining()).putBytes(bytes.duplicate());
     } else if (value instanceof Long || value instanceof Integer) {

@@ -9,7 +9,8 @@ import java.util.List;
  * @param files the data files that a reader would open
  * @param rows the rows that it would return
  */
-public record Verdict(String format, Result result, String commit, long files, long rows, List<String> differences) {
+public record Verdict(
+    String format, Result result, String commit, long files, long rows, List<String> differences) {
   /** The outcome. */
   public enum Result {
     SAME,

@@ -60,18 +60,26 @@ public final class Verifier {
     return table.targets().stream().map(target -> verdicts.get(target.format())).toList();
   }
 
-  private record Pinned(String format, ViewContext context, @Nullable ViewState state, @Nullable ViewReader reader) {}
+  private record Pinned(
+      String format, ViewContext context, @Nullable ViewState state, @Nullable ViewReader reader) {}
 
   private Pinned pin(Target target) throws IOException {
     ViewContext context = table.context(target, environment);
     ViewState state = target.open(context).state();
-    return new Pinned(target.format(), context, state, state == null ? null : ViewReader.open(target, context).orElse(null));
+    return new Pinned(
+        target.format(),
+        context,
+        state,
+        state == null ? null : ViewReader.open(target, context).orElse(null));
   }
 
   private Verdict judge(Pinned view, SourceTable source) throws IOException {
     ViewState state = view.state();
     if (state == null) {
-      return Verdict.of(view.format(), source.since(null).schema(0) == null ? Verdict.Result.EMPTY : Verdict.Result.ABSENT, "");
+      return Verdict.of(
+          view.format(),
+          source.since(null).schema(0) == null ? Verdict.Result.EMPTY : Verdict.Result.ABSENT,
+          "");
     }
     Backlog backlog = source.since(state.cursor());
     if (backlog.steps().stream().anyMatch(step -> step.commits() > 0)) {
@@ -82,7 +90,8 @@ public final class Verifier {
       return Verdict.of(view.format(), Verdict.Result.UNCHECKED, state.commit());
     }
     SourceSchema schema = backlog.schema(0);
-    TableModel model = schema == null ? state.model() : state.model().with(state.model().columns().evolve(schema));
+    TableModel model =
+        schema == null ? state.model() : state.model().with(state.model().columns().evolve(schema));
     Settings settings = state.rememberedSettings();
     boolean withAmendments = !settings.get(Setting.READ_OPTIMIZED).contains(view.format());
     Schema presented = model.presented(settings);
@@ -95,7 +104,8 @@ public final class Verifier {
     }
     try {
       int stage = 1 + Lists.transform(table.targets(), Target::format).indexOf(view.format());
-      return new Comparison(view.context(), expected, reader, rows).run(view.format(), state.commit(), stage(stage));
+      return new Comparison(view.context(), expected, reader, rows)
+          .run(view.format(), state.commit(), stage(stage));
     } catch (IOException | RuntimeException e) {
       return unreadable(view.format(), state.commit(), e);
     }
@@ -103,10 +113,12 @@ public final class Verifier {
 
   /** The source and each view count for an equal share of the work. */
   private SyncRequest.Progress stage(int number) {
-    return (done, total) -> progress.update(number * total + done, (table.targets().size() + 1) * total);
+    return (done, total) ->
+        progress.update(number * total + done, (table.targets().size() + 1) * total);
   }
 
   private static Verdict unreadable(String format, String commit, Exception cause) {
-    return Verdict.of(format, Verdict.Result.DIFFERS, commit, new Failure("It cannot be read", cause).describe());
+    return Verdict.of(
+        format, Verdict.Result.DIFFERS, commit, new Failure("It cannot be read", cause).describe());
   }
 }

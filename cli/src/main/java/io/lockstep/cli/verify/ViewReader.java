@@ -58,7 +58,12 @@ interface ViewReader {
    * @param deleted reads the positions that readers skip
    */
   record Listed(
-      String path, long sizeBytes, @Nullable Long rows, List<@Nullable Object> partition, Supplier<List<ColumnStats>> stats, Deletes deleted) {}
+      String path,
+      long sizeBytes,
+      @Nullable Long rows,
+      List<@Nullable Object> partition,
+      Supplier<List<ColumnStats>> stats,
+      Deletes deleted) {}
 
   /** A file's deleted rows, not read yet. */
   interface Deletes {

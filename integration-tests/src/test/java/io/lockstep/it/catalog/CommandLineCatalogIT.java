@@ -19,15 +19,22 @@ class CommandLineCatalogIT {
     SyntheticTable table = SyntheticTable.create(base, TableShape.SMALL);
     for (int commit = 0; commit < 2; commit++) {
       table.insert(2);
-      Lockstep.run("sync", base, "--conf=hoodie.lockstep.catalogs=hive", "--conf=hoodie.lockstep.catalog.hive.uri=" + uri, "--conf=hoodie.lockstep.catalog.hive.database=operators")
+      Lockstep.run(
+              "sync",
+              base,
+              "--conf=hoodie.lockstep.catalogs=hive",
+              "--conf=hoodie.lockstep.catalog.hive.uri=" + uri,
+              "--conf=hoodie.lockstep.catalog.hive.database=operators")
           .assertSucceeded();
     }
 
     HiveConf remote = new HiveConf();
     remote.set("hive.metastore.uris", uri);
     HiveMetaStoreClient client = new HiveMetaStoreClient(remote);
-    assertThat(client.getAllTables("operators")).containsExactlyInAnyOrder("synthetic_iceberg", "synthetic_delta");
-    assertThat(client.getTable("operators", "synthetic_iceberg").getParameters()).containsEntry("metadata_location", base + "/metadata/v2.metadata.json");
+    assertThat(client.getAllTables("operators"))
+        .containsExactlyInAnyOrder("synthetic_iceberg", "synthetic_delta");
+    assertThat(client.getTable("operators", "synthetic_iceberg").getParameters())
+        .containsEntry("metadata_location", base + "/metadata/v2.metadata.json");
     client.close();
   }
 }

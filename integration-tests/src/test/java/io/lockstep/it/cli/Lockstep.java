@@ -14,7 +14,11 @@ public final class Lockstep {
   }
 
   static ProcessBuilder process(List<?> arguments) {
-    ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(Project.file("bin/lockstep")), arguments.stream()).map(Object::toString).toList());
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Stream.concat(Stream.of(Project.file("bin/lockstep")), arguments.stream())
+                .map(Object::toString)
+                .toList());
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("LOCKSTEP_CACHE", "");
     builder.environment().put("LOCKSTEP_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");

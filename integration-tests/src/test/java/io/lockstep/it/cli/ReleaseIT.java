@@ -26,33 +26,51 @@ class ReleaseIT {
   @ValueSource(strings = {"iceberg", "delta"})
   void sparkWritesTheReleasedTableAndHudiIsStopped(String format) throws IOException {
     boolean iceberg = format.equals("iceberg");
-    HudiTable table = HudiTable.at(base).mergeOnRead().partitionedBy("city").option("hoodie.lockstep.columns.hide.meta", true);
-    table.option("hoodie.lockstep.iceberg.format.version", iceberg ? 2 : 3).option("hoodie.lockstep.columns.lowercase", iceberg);
-    table.upsert("SELECT id, 'Oslo' AS city, 'old' AS Note FROM range(3)").upsert("SELECT 1L AS id, 'Oslo' AS city, 'new' AS Note");
+    HudiTable table =
+        HudiTable.at(base)
+            .mergeOnRead()
+            .partitionedBy("city")
+            .option("hoodie.lockstep.columns.hide.meta", true);
+    table
+        .option("hoodie.lockstep.iceberg.format.version", iceberg ? 2 : 3)
+        .option("hoodie.lockstep.columns.lowercase", iceberg);
+    table
+        .upsert("SELECT id, 'Oslo' AS city, 'old' AS Note FROM range(3)")
+        .upsert("SELECT 1L AS id, 'Oslo' AS city, 'new' AS Note");
     Lockstep.run("verify", "--rows", base).assertSucceeded();
     assertMissingStandInStopsTheRelease(format);
 
     Lockstep.run("release", base, "--format", format, "--yes").assertSucceeded();
 
-    Spark.reader().sql("SELECT 7L AS id, 'Rome' AS city, 'added' AS note").write().format(format).mode("append").save(base.toString());
+    Spark.reader()
+        .sql("SELECT 7L AS id, 'Rome' AS city, 'added' AS note")
+        .write()
+        .format(format)
+        .mode("append")
+        .save(base.toString());
     if (!iceberg) {
       Spark.reader().sql("DELETE FROM delta.`" + base + "` WHERE id = 2").collect();
     }
     List<String> rows = new ArrayList<>(List.of("0 old", "1 new", "2 old", "7 added"));
     rows.removeIf(row -> !iceberg && row.startsWith("2"));
     Dataset<Row> released = iceberg ? table.iceberg() : table.delta();
-    assertThat(released.selectExpr("concat(id, ' ', note)").collectAsList().stream().map(row -> row.getString(0))).containsExactlyInAnyOrderElementsOf(rows);
+    assertThat(
+            released.selectExpr("concat(id, ' ', note)").collectAsList().stream()
+                .map(row -> row.getString(0)))
+        .containsExactlyInAnyOrderElementsOf(rows);
 
     List<String> before = timeline();
     table.option("hoodie.lockstep.on.failure", "continue");
-    assertThatThrownBy(() -> table.upsert("SELECT 9L AS id, 'Oslo' AS city, 'late' AS Note")).hasStackTraceContaining("was released as an ordinary");
+    assertThatThrownBy(() -> table.upsert("SELECT 9L AS id, 'Oslo' AS city, 'late' AS Note"))
+        .hasStackTraceContaining("was released as an ordinary");
     assertThat(timeline()).isEqualTo(before);
   }
 
   private void assertMissingStandInStopsTheRelease(String format) throws IOException {
     Path standIn;
     try (Stream<Path> files = Files.list(base.resolve(".hoodie/.lockstep/" + format))) {
-      standIn = files.filter(file -> file.toString().endsWith("-log.parquet")).findAny().orElseThrow();
+      standIn =
+          files.filter(file -> file.toString().endsWith("-log.parquet")).findAny().orElseThrow();
     }
     Path aside = Files.move(standIn, base.resolve(".aside"));
     Child refused = Lockstep.run("release", base, "--format", format, "--yes");

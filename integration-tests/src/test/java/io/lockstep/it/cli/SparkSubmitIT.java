@@ -26,7 +26,10 @@ import org.apache.hudi.sync.common.HoodieSyncTool;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The commands that go through Spark's real submitter, in a Spark that has neither Hudi nor Lockstep. */
+/**
+ * The commands that go through Spark's real submitter, in a Spark that has neither Hudi nor
+ * Lockstep.
+ */
 class SparkSubmitIT {
   @TempDir Path folder;
 
@@ -44,13 +47,22 @@ class SparkSubmitIT {
                 .formatted(OtherTool.class.getName()));
     List<String> own = new ArrayList<>(streamer.arguments(List.of()));
     own.set(own.indexOf("--props") + 1, "file://" + properties);
-    String hudi = jars(Host.STREAMER).filter(jar -> jar.getFileName().toString().startsWith("hudi-spark")).findAny().orElseThrow().toString();
-    List<Object> arguments = new ArrayList<>(List.of("streamer", "--jars", hudi + "," + otherToolsJar(), Host.streamerJar()));
+    String hudi =
+        jars(Host.STREAMER)
+            .filter(jar -> jar.getFileName().toString().startsWith("hudi-spark"))
+            .findAny()
+            .orElseThrow()
+            .toString();
+    List<Object> arguments =
+        new ArrayList<>(
+            List.of("streamer", "--jars", hudi + "," + otherToolsJar(), Host.streamerJar()));
     arguments.addAll(own);
 
     assertThat(submit(Host.STREAMER, arguments).output()).contains(OtherTool.WORD);
 
-    assertThat(Rows.of(streamer.table().iceberg())).hasSize(2).isEqualTo(Rows.of(streamer.table().delta()));
+    assertThat(Rows.of(streamer.table().iceberg()))
+        .hasSize(2)
+        .isEqualTo(Rows.of(streamer.table().delta()));
   }
 
   @Test
@@ -59,10 +71,18 @@ class SparkSubmitIT {
     table.insert(6);
     List<Object> arguments =
         List.of(
-            "spark-sync", "--master", "local-cluster[1,1,1024]", "--conf", "spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1",
-            table.base(), "--conf", "hoodie.lockstep.spark.executors=always");
+            "spark-sync",
+            "--master",
+            "local-cluster[1,1,1024]",
+            "--conf",
+            "spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1",
+            table.base(),
+            "--conf",
+            "hoodie.lockstep.spark.executors=always");
 
-    assertThat(submit(Host.HUDI_1_2, arguments).output()).containsPattern("Finished task .*executor 0").contains("Synced " + table.base());
+    assertThat(submit(Host.HUDI_1_2, arguments).output())
+        .containsPattern("Finished task .*executor 0")
+        .contains("Synced " + table.base());
 
     assertThat(HudiTable.at(table.base()).iceberg().count()).isEqualTo(table.rows().size());
     Lockstep.run("verify", "--rows", "--formats", "iceberg,delta", table.base()).assertSucceeded();
@@ -72,14 +92,26 @@ class SparkSubmitIT {
   private Child submit(Host host, List<Object> arguments) throws IOException {
     Path home = folder.resolve("spark");
     Path jars = Files.createDirectories(home.resolve("jars"));
-    for (Path jar : jars(host).filter(jar -> !jar.getFileName().toString().startsWith("hudi-")).toList()) {
+    for (Path jar :
+        jars(host).filter(jar -> !jar.getFileName().toString().startsWith("hudi-")).toList()) {
       Files.createSymbolicLink(jars.resolve(jar.getFileName()), jar);
     }
     Path submit = Files.createDirectories(home.resolve("bin")).resolve("spark-submit");
-    Files.writeString(submit, "#!/bin/sh\nexec \"$JAVA_HOME/bin/java\" \"@$JVM_ARGS\" -cp \"$SPARK_HOME/jars/*\" org.apache.spark.deploy.SparkSubmit \"$@\"\n");
+    Files.writeString(
+        submit,
+        "#!/bin/sh\nexec \"$JAVA_HOME/bin/java\" \"@$JVM_ARGS\" -cp \"$SPARK_HOME/jars/*\" org.apache.spark.deploy.SparkSubmit \"$@\"\n");
     assertThat(submit.toFile().setExecutable(true)).isTrue();
     ProcessBuilder process = Lockstep.process(arguments).directory(folder.toFile());
-    process.environment().putAll(Map.of("SPARK_HOME", home.toString(), "SPARK_SCALA_VERSION", "2.12", "JVM_ARGS", Project.file("integration-tests/jvm.args").toString()));
+    process
+        .environment()
+        .putAll(
+            Map.of(
+                "SPARK_HOME",
+                home.toString(),
+                "SPARK_SCALA_VERSION",
+                "2.12",
+                "JVM_ARGS",
+                Project.file("integration-tests/jvm.args").toString()));
     return Child.run(process).assertSucceeded();
   }
 

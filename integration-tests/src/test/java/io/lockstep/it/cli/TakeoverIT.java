@@ -47,7 +47,8 @@ class TakeoverIT {
   @ParameterizedTest
   @ValueSource(ints = {6, 9})
   void keepsIdentityAndHistoryAndPutsTheFilesRight(int tableVersion) throws IOException {
-    SyntheticTable table = SyntheticTable.create(folder.resolve("t"), TableShape.SMALL.withTableVersion(tableVersion));
+    SyntheticTable table =
+        SyntheticTable.create(folder.resolve("t"), TableShape.SMALL.withTableVersion(tableVersion));
     HudiTable views = HudiTable.at(table.base());
     table.backdate(Duration.ofHours(1)); // XTable commits later than Hudi does.
     table.insert(6);
@@ -77,21 +78,30 @@ class TakeoverIT {
     assertThat(TypeUtil.indexByName(iceberg.schema().asStruct())).isEqualTo(ids);
     assertThat(SnapshotUtil.currentAncestorIds(iceberg)).hasSize(3).containsSubsequence(history);
     assertThat(iceberg.history().stream().map(HistoryEntry::timestampMillis)).isSorted();
-    assertThat(rows(read("iceberg").option("versionAsOf", firstSnapshot).load(views.basePath()))).isEqualTo(firstRows);
+    assertThat(rows(read("iceberg").option("versionAsOf", firstSnapshot).load(views.basePath())))
+        .isEqualTo(firstRows);
     assertThat(rows(views.iceberg())).isEqualTo(table.rows());
     assertThat(rows(views.delta())).isEqualTo(table.rows());
     assertThat(xtable.delta().tableId()).isEqualTo(deltaId);
-    assertThat(rows(read("delta").option("versionAsOf", 0).load(views.basePath()))).isEqualTo(firstRows);
-    assertThat(views.deltaHistory().orderBy("version").collectAsList().stream().map(row -> row.<Timestamp>getAs("timestamp"))).hasSize(3).isSorted();
+    assertThat(rows(read("delta").option("versionAsOf", 0).load(views.basePath())))
+        .isEqualTo(firstRows);
+    assertThat(
+            views.deltaHistory().orderBy("version").collectAsList().stream()
+                .map(row -> row.<Timestamp>getAs("timestamp")))
+        .hasSize(3)
+        .isSorted();
 
     // XTable's history then expires like any other.
-    views.option("hoodie.lockstep.target.metadata.retention.commits", 2).option("hoodie.lockstep.reader.grace.minutes", 0);
+    views
+        .option("hoodie.lockstep.target.metadata.retention.commits", 2)
+        .option("hoodie.lockstep.reader.grace.minutes", 0);
     for (int commit = 0; commit < 25; commit++) {
       table.upsert(commit % 7);
       views.sync();
     }
     assertThat(table.base().resolve("metadata")).isDirectoryNotContaining("glob:**/[!.]*.avro");
-    assertThat(table.base().resolve("_delta_log/00000000000000000001.checkpoint.parquet")).doesNotExist();
+    assertThat(table.base().resolve("_delta_log/00000000000000000001.checkpoint.parquet"))
+        .doesNotExist();
     assertThat(wrong).allMatch(file -> Files.exists(file.path()));
     assertThat(rows(views.iceberg())).isEqualTo(table.rows());
     DeltaLog.clearCache();
@@ -103,22 +113,40 @@ class TakeoverIT {
   void continuesACatalogsTableAndDropsTheGeneratedColumn() throws IOException {
     Path base = folder.resolve("t");
     HudiTable table =
-        HudiTable.at(base).withoutPlugin().partitionedBy("at")
-            .option("hoodie.datasource.write.keygenerator.class", "org.apache.hudi.keygen.TimestampBasedKeyGenerator")
+        HudiTable.at(base)
+            .withoutPlugin()
+            .partitionedBy("at")
+            .option(
+                "hoodie.datasource.write.keygenerator.class",
+                "org.apache.hudi.keygen.TimestampBasedKeyGenerator")
             .option("hoodie.keygen.timebased.timestamp.type", "SCALAR")
             .option("hoodie.keygen.timebased.timestamp.scalar.time.unit", "microseconds")
             .option("hoodie.keygen.timebased.output.dateformat", "yyyy-MM-dd")
             .option("hoodie.keygen.timebased.timezone", "UTC");
-    String trips = "SELECT id, timestamp_seconds(1700000000 + id * 86400) AS at, named_struct('fare', id * 1.5D) AS cost FROM range(%d)";
+    String trips =
+        "SELECT id, timestamp_seconds(1700000000 + id * 86400) AS at, named_struct('fare', id * 1.5D) AS cost FROM range(%d)";
     table.upsert(trips.formatted(2));
-    Map<String, String> options = Map.of("uri", "jdbc:sqlite:" + folder.resolve("catalog.db"), "warehouse", folder.toString());
-    try (JdbcCatalog catalog = new JdbcCatalog(); Stream<Path> files = Files.walk(base, 2)) {
+    Map<String, String> options =
+        Map.of(
+            "uri", "jdbc:sqlite:" + folder.resolve("catalog.db"), "warehouse", folder.toString());
+    try (JdbcCatalog catalog = new JdbcCatalog();
+        Stream<Path> files = Files.walk(base, 2)) {
       catalog.setConf(new Configuration());
       catalog.initialize("lake", options);
       catalog.createNamespace(Namespace.of("rides"));
-      List<Path> data = files.filter(file -> file.getFileName().toString().matches("[^.].*parquet")).toList();
-      XTableViews xtable = new XTableViews(base, Spark.reader().read().parquet(data.get(0).toString()).schema(), "at", true, catalog);
-      xtable.publish(data.stream().map(file -> new Listed(file, file.getParent().getFileName().toString(), 1)).collect(Collectors.toSet()));
+      List<Path> data =
+          files.filter(file -> file.getFileName().toString().matches("[^.].*parquet")).toList();
+      XTableViews xtable =
+          new XTableViews(
+              base,
+              Spark.reader().read().parquet(data.get(0).toString()).schema(),
+              "at",
+              true,
+              catalog);
+      xtable.publish(
+          data.stream()
+              .map(file -> new Listed(file, file.getParent().getFileName().toString(), 1))
+              .collect(Collectors.toSet()));
       Table iceberg = xtable.iceberg();
       UUID uuid = iceberg.uuid();
       Map<String, Integer> ids = TypeUtil.indexByName(iceberg.schema().asStruct());
@@ -127,15 +155,22 @@ class TakeoverIT {
       Path datasets =
           Files.writeString(
               folder.resolve("my.yaml"),
-              "sourceFormat: HUDI\ntargetFormats: [ICEBERG, DELTA]\ndatasets:\n- {tableBasePath: 'file://%s', tableName: trips, namespace: rides, partitionSpec: 'at:DAY:yyyy-MM-dd'}\n".formatted(base));
+              "sourceFormat: HUDI\ntargetFormats: [ICEBERG, DELTA]\ndatasets:\n- {tableBasePath: 'file://%s', tableName: trips, namespace: rides, partitionSpec: 'at:DAY:yyyy-MM-dd'}\n"
+                  .formatted(base));
       Path catalogFile =
           Files.writeString(
               folder.resolve("catalog.yaml"),
-              "catalogImpl: org.apache.iceberg.jdbc.JdbcCatalog\ncatalogName: lake\ncatalogOptions: {uri: '%s', warehouse: '%s'}\n".formatted(options.get("uri"), folder));
+              "catalogImpl: org.apache.iceberg.jdbc.JdbcCatalog\ncatalogName: lake\ncatalogOptions: {uri: '%s', warehouse: '%s'}\n"
+                  .formatted(options.get("uri"), folder));
       table.upsert(trips.formatted(3));
 
-      ProcessBuilder sync = Lockstep.process(List.of("--datasetConfig", datasets, "--icebergCatalogConfig", catalogFile));
-      sync.environment().put("LOCKSTEP_CLASSPATH", JDBC.class.getProtectionDomain().getCodeSource().getLocation().getPath());
+      ProcessBuilder sync =
+          Lockstep.process(
+              List.of("--datasetConfig", datasets, "--icebergCatalogConfig", catalogFile));
+      sync.environment()
+          .put(
+              "LOCKSTEP_CLASSPATH",
+              JDBC.class.getProtectionDomain().getCodeSource().getLocation().getPath());
       Child.run(sync).assertSucceeded();
 
       assertThat(xtable.iceberg().uuid()).isEqualTo(uuid);
@@ -148,7 +183,13 @@ class TakeoverIT {
       assertThat(Rows.of(table.delta())).isEqualTo(expected);
       assertThat(table.delta().where("at > '2023-11-15'").count()).isEqualTo(2);
       assertThat(xtable.delta().tableId()).isEqualTo(deltaId);
-      assertThat(read("delta").option("versionAsOf", 0).load(table.basePath()).where("xtable_partition_col_DAY_at = '2023-11-14'").count()).isOne();
+      assertThat(
+              read("delta")
+                  .option("versionAsOf", 0)
+                  .load(table.basePath())
+                  .where("xtable_partition_col_DAY_at = '2023-11-14'")
+                  .count())
+          .isOne();
       Lockstep.run("verify", "--rows", base).assertSucceeded();
     }
   }
@@ -162,7 +203,10 @@ class TakeoverIT {
   }
 
   private static Set<Listed> filesOf(SyntheticTable table) {
-    return IntStream.range(0, table.groupCount()).mapToObj(table::currentFile).map(TakeoverIT::listed).collect(Collectors.toCollection(HashSet::new));
+    return IntStream.range(0, table.groupCount())
+        .mapToObj(table::currentFile)
+        .map(TakeoverIT::listed)
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   private static Listed listed(SyntheticTable.BaseFile file) {
@@ -170,6 +214,9 @@ class TakeoverIT {
   }
 
   private static List<String> rows(Dataset<Row> view) {
-    return view.select("id", "part", "version").collectAsList().stream().map(row -> row.mkString("|")).sorted().toList();
+    return view.select("id", "part", "version").collectAsList().stream()
+        .map(row -> row.mkString("|"))
+        .sorted()
+        .toList();
   }
 }

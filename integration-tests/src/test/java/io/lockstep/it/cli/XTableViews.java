@@ -47,7 +47,8 @@ import scala.collection.immutable.Map.Map1;
  */
 final class XTableViews {
   private static final String CURSOR_KEY = "XTABLE_METADATA";
-  private static final String CURSOR = "{\"lastInstantSynced\":\"2024-01-01T00:00:00Z\",\"instantsToConsiderForNextSync\":[],\"version\":0}";
+  private static final String CURSOR =
+      "{\"lastInstantSynced\":\"2024-01-01T00:00:00Z\",\"instantsToConsiderForNextSync\":[],\"version\":0}";
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Path base;
@@ -68,28 +69,54 @@ final class XTableViews {
    *
    * @param byDay whether the {@code partitionSpec} is of type DAY, and not VALUE
    */
-  XTableViews(Path base, StructType columns, String partitionColumn, boolean byDay, @Nullable Catalog catalog) {
+  XTableViews(
+      Path base,
+      StructType columns,
+      String partitionColumn,
+      boolean byDay,
+      @Nullable Catalog catalog) {
     this.base = base;
-    this.deltaPartitionColumn = byDay ? "xtable_partition_col_DAY_" + partitionColumn : partitionColumn;
+    this.deltaPartitionColumn =
+        byDay ? "xtable_partition_col_DAY_" + partitionColumn : partitionColumn;
     this.deltaSchema =
         byDay
-            ? columns.add(deltaPartitionColumn, DataTypes.DateType, true, new MetadataBuilder().putString("delta.generationExpression", "CAST(" + partitionColumn + " as DATE)").build())
+            ? columns.add(
+                deltaPartitionColumn,
+                DataTypes.DateType,
+                true,
+                new MetadataBuilder()
+                    .putString(
+                        "delta.generationExpression", "CAST(" + partitionColumn + " as DATE)")
+                    .build())
             : columns;
     AtomicInteger lastId = new AtomicInteger(100);
-    Schema numbered = TypeUtil.assignFreshIds(SparkSchemaUtil.convert(columns), lastId::incrementAndGet);
-    Schema schema = new Schema(numbered.columns().stream().map(field -> field.name().equals("id") ? field.asRequired() : field).toList(), Set.of(numbered.findField("id").fieldId()));
+    Schema numbered =
+        TypeUtil.assignFreshIds(SparkSchemaUtil.convert(columns), lastId::incrementAndGet);
+    Schema schema =
+        new Schema(
+            numbered.columns().stream()
+                .map(field -> field.name().equals("id") ? field.asRequired() : field)
+                .toList(),
+            Set.of(numbered.findField("id").fieldId()));
     PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
     String location = "file://" + base;
     this.iceberg =
         catalog == null
-            ? new HadoopTables(new Configuration()).create(new Schema(), PartitionSpec.unpartitioned(), Map.of(), location)
-            : catalog.createTable(TableIdentifier.of("rides", "trips"), new Schema(), PartitionSpec.unpartitioned(), location, Map.of());
+            ? new HadoopTables(new Configuration())
+                .create(new Schema(), PartitionSpec.unpartitioned(), Map.of(), location)
+            : catalog.createTable(
+                TableIdentifier.of("rides", "trips"),
+                new Schema(),
+                PartitionSpec.unpartitioned(),
+                location,
+                Map.of());
     TableOperations operations = ((BaseTable) iceberg).operations();
     operations.commit(
         operations.current(),
         TableMetadata.buildFrom(operations.current())
             .setCurrentSchema(schema, schema.highestFieldId())
-            .setDefaultPartitionSpec((byDay ? spec.day(partitionColumn) : spec.identity(partitionColumn)).build())
+            .setDefaultPartitionSpec(
+                (byDay ? spec.day(partitionColumn) : spec.identity(partitionColumn)).build())
             .build());
   }
 
@@ -115,7 +142,9 @@ final class XTableViews {
     Transaction transaction = iceberg().newTransaction();
     transaction
         .updateProperties()
-        .set(TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(MappingUtil.create(iceberg.schema())))
+        .set(
+            TableProperties.DEFAULT_NAME_MAPPING,
+            NameMappingParser.toJson(MappingUtil.create(iceberg.schema())))
         .set(CURSOR_KEY, CURSOR)
         .set(TableProperties.WRITE_DATA_LOCATION, "file://" + base)
         .set(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true")
@@ -141,26 +170,59 @@ final class XTableViews {
     DeltaLog log = delta();
     OptimisticTransaction transaction = log.startTransaction(Option.empty(), Option.empty());
     Map<String, String> configuration =
-        Map.of("delta.minReaderVersion", "1", "delta.minWriterVersion", "4", CURSOR_KEY, CURSOR, "delta.logRetentionDuration", "interval 168 hours");
+        Map.of(
+            "delta.minReaderVersion",
+            "1",
+            "delta.minWriterVersion",
+            "4",
+            CURSOR_KEY,
+            CURSOR,
+            "delta.logRetentionDuration",
+            "interval 168 hours");
     Map<String, ?> metadata =
         Map.of(
-            "id", log.tableId(), "name", "trips", "description", "", "schemaString", deltaSchema.json(),
-            "partitionColumns", List.of(deltaPartitionColumn), "configuration", configuration, "createdTime", 1,
-            "format", Map.of("provider", "parquet", "options", Map.of()));
+            "id",
+            log.tableId(),
+            "name",
+            "trips",
+            "description",
+            "",
+            "schemaString",
+            deltaSchema.json(),
+            "partitionColumns",
+            List.of(deltaPartitionColumn),
+            "configuration",
+            configuration,
+            "createdTime",
+            1,
+            "format",
+            Map.of("provider", "parquet", "options", Map.of()));
     transaction.updateMetadata((Metadata) action("metaData", metadata), false);
     List<Action> actions = new ArrayList<>();
     added.forEach(file -> actions.add(fileAction("add", file)));
     removed.forEach(file -> actions.add(fileAction("remove", file)));
-    transaction.commit(JavaConverters.asScalaBuffer(actions), DeltaOperations.ManualUpdate$.MODULE$, new Map1<>(CURSOR_KEY, CURSOR));
+    transaction.commit(
+        JavaConverters.asScalaBuffer(actions),
+        DeltaOperations.ManualUpdate$.MODULE$,
+        new Map1<>(CURSOR_KEY, CURSOR));
   }
 
   private Action fileAction(String type, Listed file) {
     return action(
         type,
         Map.of(
-            "path", base.relativize(file.path()).toString(), "partitionValues", Map.of(deltaPartitionColumn, file.partition()),
-            "size", file.sizeBytes(), "dataChange", true, "stats", "{\"numRecords\":" + file.rows() + "}",
-            type.equals("add") ? "modificationTime" : "deletionTimestamp", System.currentTimeMillis()));
+            "path",
+            base.relativize(file.path()).toString(),
+            "partitionValues",
+            Map.of(deltaPartitionColumn, file.partition()),
+            "size",
+            file.sizeBytes(),
+            "dataChange",
+            true,
+            "stats",
+            "{\"numRecords\":" + file.rows() + "}",
+            type.equals("add") ? "modificationTime" : "deletionTimestamp",
+            System.currentTimeMillis()));
   }
 
   private static Action action(String type, Map<String, ?> body) {
