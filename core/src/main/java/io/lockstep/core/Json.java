@@ -1,10 +1,10 @@
 package io.lockstep.core;
 
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 
 /** The one JSON mapper. */
 public final class Json {

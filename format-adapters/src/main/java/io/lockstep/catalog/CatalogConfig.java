@@ -75,7 +75,8 @@ final class CatalogConfig {
             });
     List<CatalogConfig> catalogs = new ArrayList<>();
     byName.forEach(
-        (name, typed) -> catalogs.add(new CatalogConfig(name, typed, settings.get(Setting.FORMATS))));
+        (name, typed) ->
+            catalogs.add(new CatalogConfig(name, typed, settings.get(Setting.FORMATS))));
     return catalogs;
   }
 
@@ -197,7 +198,9 @@ final class CatalogConfig {
 
   private List<String> formatsAmong(List<String> synced) {
     List<String> wanted =
-        get("formats").map(text -> Values.list(text.toUpperCase(Locale.ROOT))).orElse(type.formats());
+        get("formats")
+            .map(text -> Values.list(text.toUpperCase(Locale.ROOT)))
+            .orElse(type.formats());
     if (!type.formats().containsAll(wanted)) {
       throw refused("formats", "a %s catalog takes only %s".formatted(type.word(), type.formats()));
     }
@@ -314,6 +317,7 @@ final class CatalogConfig {
   private static ConfigException unlisted(String key) {
     return new ConfigException(
         "%s%s belongs to no catalog that %s lists. List the catalog there and write %sNAME.KEY, or remove the key."
-            .formatted(Settings.CATALOG_PREFIX, key, Setting.CATALOGS.key(), Settings.CATALOG_PREFIX));
+            .formatted(
+                Settings.CATALOG_PREFIX, key, Setting.CATALOGS.key(), Settings.CATALOG_PREFIX));
   }
 }

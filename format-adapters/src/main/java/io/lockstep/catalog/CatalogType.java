@@ -59,6 +59,7 @@ enum CatalogType {
 
   /** Whether a key that Lockstep does not know is handed to the client. */
   boolean passesThrough(String key) {
-    return isIceberg() || (this == HIVE && (key.startsWith("hive.") || key.startsWith("metastore.")));
+    return isIceberg()
+        || (this == HIVE && (key.startsWith("hive.") || key.startsWith("metastore.")));
   }
 }

@@ -48,7 +48,8 @@ final class Connections {
 
   /** Whether the writer's class path has a class. It is not loaded. */
   static boolean hasClass(String name) {
-    return Connections.class.getClassLoader().getResource(name.replace('.', '/') + ".class") != null;
+    return Connections.class.getClassLoader().getResource(name.replace('.', '/') + ".class")
+        != null;
   }
 
   private static List<Object> key(CatalogConfig config, Configuration hadoop) {

@@ -46,7 +46,8 @@ final class GlueClient implements CatalogClient {
     String location =
         JsonMaps.strings(storage.at("/SerdeInfo/Parameters"))
             .getOrDefault(MetastoreTable.PATH, storage.path("Location").asText());
-    Standing standing = MetastoreTable.standing(view, JsonMaps.strings(table.path("Parameters")), location);
+    Standing standing =
+        MetastoreTable.standing(view, JsonMaps.strings(table.path("Parameters")), location);
     return Optional.of(new Entry(standing, () -> move(name, table, view)));
   }
 
@@ -105,7 +106,9 @@ final class GlueClient implements CatalogClient {
     table.retain("Name", "Description", "Owner", "Retention", "StorageDescriptor");
     table.put("TableType", MetastoreTable.EXTERNAL);
     table.set(
-        "Parameters", Json.MAPPER.valueToTree(MetastoreTable.parameters(view, JsonMaps.strings(before.path("Parameters")))));
+        "Parameters",
+        Json.MAPPER.valueToTree(
+            MetastoreTable.parameters(view, JsonMaps.strings(before.path("Parameters")))));
     String location = Locations.withS3Scheme(Locations.qualified(view.head().location()), "s3");
     ObjectNode storage = table.withObjectProperty("StorageDescriptor").put("Location", location);
 
@@ -114,7 +117,9 @@ final class GlueClient implements CatalogClient {
     List<Column> partitionKeys = new ArrayList<>();
     if (!view.isIceberg()) {
       for (String partition : view.head().partitionColumns()) {
-        columns.stream().filter(c -> c.name().equalsIgnoreCase(partition)).forEach(partitionKeys::add);
+        columns.stream()
+            .filter(c -> c.name().equalsIgnoreCase(partition))
+            .forEach(partitionKeys::add);
       }
       columns.removeAll(partitionKeys);
       storage
@@ -129,7 +134,11 @@ final class GlueClient implements CatalogClient {
 
   private static void addAll(ArrayNode array, List<Column> columns) {
     for (Column column : columns) {
-      array.addObject().put("Name", column.name()).put("Type", column.type()).put("Comment", column.comment());
+      array
+          .addObject()
+          .put("Name", column.name())
+          .put("Type", column.type())
+          .put("Comment", column.comment());
     }
   }
 

@@ -20,8 +20,8 @@ import org.apache.commons.text.WordUtils;
 
 /**
  * Calls Glue through whichever AWS SDK the writer has, which brings its credentials, region, proxy
- * and retries. Writers have one of three with no class in common, so requests and answers are Glue's
- * own JSON, mapped onto the SDK's model classes as beans.
+ * and retries. Writers have one of three with no class in common, so requests and answers are
+ * Glue's own JSON, mapped onto the SDK's model classes as beans.
  */
 final class GlueSdk implements AutoCloseable {
   /** Comes with hadoop-aws 3.4, EMR 7 and iceberg-aws-bundle. */
@@ -54,7 +54,10 @@ final class GlueSdk implements AutoCloseable {
       this.client = root.equals(V1) ? buildV1(config) : buildV2(root, config);
     } catch (ReflectiveOperationException e) {
       throw new LockstepException(
-          "cannot make a Glue client. If the SDK finds no region, set " + config.key("region") + ".", e);
+          "cannot make a Glue client. If the SDK finds no region, set "
+              + config.key("region")
+              + ".",
+          e);
     }
   }
 
@@ -86,7 +89,9 @@ final class GlueSdk implements AutoCloseable {
   JsonNode tableIn(Object answer) {
     try {
       return BEANS.valueToTree(
-          root.equals(V1) ? invoke(answer, "getTable") : invoke(invoke(answer, "table"), "toBuilder"));
+          root.equals(V1)
+              ? invoke(answer, "getTable")
+              : invoke(invoke(answer, "table"), "toBuilder"));
     } catch (ReflectiveOperationException e) {
       throw new LockstepException("this AWS SDK is not one that Lockstep knows.", e);
     }
@@ -110,7 +115,9 @@ final class GlueSdk implements AutoCloseable {
       throw new LockstepException(
           "this AWS SDK is too old for Glue's optimistic locking. Use 1.12.262, 2.18.40 or later.");
     }
-    return root.equals(V1) ? filled : load(type.getName() + "$Builder").getMethod("build").invoke(filled);
+    return root.equals(V1)
+        ? filled
+        : load(type.getName() + "$Builder").getMethod("build").invoke(filled);
   }
 
   private static boolean hasVersionId(Class<?> bean) {
@@ -118,13 +125,15 @@ final class GlueSdk implements AutoCloseable {
   }
 
   private static Object buildV1(CatalogConfig config) throws ReflectiveOperationException {
-    Object builder = load(V1 + ".services.glue.AWSGlueClientBuilder").getMethod("standard").invoke(null);
+    Object builder =
+        load(V1 + ".services.glue.AWSGlueClientBuilder").getMethod("standard").invoke(null);
     Optional<String> region = config.get("region");
     Optional<String> endpoint = config.get("endpoint");
     if (endpoint.isPresent()) {
       Class<?> type = load(V1 + ".client.builder.AwsClientBuilder$EndpointConfiguration");
       Object where =
-          type.getConstructor(String.class, String.class).newInstance(endpoint.get(), region.orElse(null));
+          type.getConstructor(String.class, String.class)
+              .newInstance(endpoint.get(), region.orElse(null));
       builder.getClass().getMethod("setEndpointConfiguration", type).invoke(builder, where);
     } else if (region.isPresent()) {
       builder.getClass().getMethod("setRegion", String.class).invoke(builder, region.get());
@@ -132,7 +141,8 @@ final class GlueSdk implements AutoCloseable {
     return invoke(builder, "build");
   }
 
-  private static Object buildV2(String root, CatalogConfig config) throws ReflectiveOperationException {
+  private static Object buildV2(String root, CatalogConfig config)
+      throws ReflectiveOperationException {
     Object builder = load(api(root)).getMethod("builder").invoke(null);
     Class<?> builders = load(api(root) + "Builder");
     Optional<String> region = config.get("region");

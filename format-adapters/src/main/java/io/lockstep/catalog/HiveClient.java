@@ -140,7 +140,8 @@ final class HiveClient implements CatalogClient {
 
   private void move(TableName name, Table read, StoredView view) throws IOException {
     // A Delta entry holds no pointer, so a lost race costs it nothing that engines use.
-    HiveLock lock = locks && view.isIceberg() ? call(c -> HiveLock.acquire(c, name, lockKey)) : null;
+    HiveLock lock =
+        locks && view.isIceberg() ? call(c -> HiveLock.acquire(c, name, lockKey)) : null;
     try {
       call(
           client -> {
@@ -196,7 +197,8 @@ final class HiveClient implements CatalogClient {
 
   private Table pointedAt(StoredView view, Table before) {
     String location = Locations.withS3Scheme(Locations.qualified(view.head().location()), s3Scheme);
-    List<String> partitionKeys = before.getPartitionKeys().stream().map(FieldSchema::getName).toList();
+    List<String> partitionKeys =
+        before.getPartitionKeys().stream().map(FieldSchema::getName).toList();
     Table table = before.deepCopy();
     table.setTableType(MetastoreTable.EXTERNAL);
     table.setParameters(MetastoreTable.parameters(view, before.getParameters()));
@@ -246,7 +248,9 @@ final class HiveClient implements CatalogClient {
     }
   }
 
-  /** Thrift clients are not thread-safe. A broken connection is opened again, once for each call. */
+  /**
+   * Thrift clients are not thread-safe. A broken connection is opened again, once for each call.
+   */
   private static final class Pool extends ClientPoolImpl<IMetaStoreClient, TException> {
     private static final int SIZE = 8;
 

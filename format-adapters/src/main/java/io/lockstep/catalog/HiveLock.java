@@ -33,7 +33,8 @@ record HiveLock(long id) {
    *
    * @param lockKey the setting that turns locking off, for errors
    */
-  static HiveLock acquire(IMetaStoreClient client, TableName name, String lockKey) throws TException {
+  static HiveLock acquire(IMetaStoreClient client, TableName name, String lockKey)
+      throws TException {
     LockResponse response = request(client, name, lockKey);
     HiveLock lock = new HiveLock(response.getLockid());
     try {
@@ -51,7 +52,8 @@ record HiveLock(long id) {
       }
     }
     if (response.getState() != LockState.ACQUIRED) {
-      throw new TException("another client holds the metastore's lock on the table; see SHOW LOCKS");
+      throw new TException(
+          "another client holds the metastore's lock on the table; see SHOW LOCKS");
     }
     return lock;
   }

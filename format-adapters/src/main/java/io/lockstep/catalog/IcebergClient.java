@@ -33,8 +33,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Any Iceberg {@link Catalog}. That interface cannot move a pointer with a check of its old value, so
- * an entry is registered once and then gets each version's changes as a commit, which shares the
+ * Any Iceberg {@link Catalog}. That interface cannot move a pointer with a check of its old value,
+ * so an entry is registered once and then gets each version's changes as a commit, which shares the
  * view's manifests.
  */
 final class IcebergClient implements CatalogClient {
@@ -87,7 +87,8 @@ final class IcebergClient implements CatalogClient {
       if (catalog instanceof HadoopCatalog) {
         throw new LockstepException(className + " is a HadoopCatalog, which keeps no pointers.");
       }
-      return new IcebergClient(catalog, catalog instanceof Closeable open ? open : () -> {}, config);
+      return new IcebergClient(
+          catalog, catalog instanceof Closeable open ? open : () -> {}, config);
     } finally {
       thread.setContextClassLoader(before);
     }
@@ -159,7 +160,8 @@ final class IcebergClient implements CatalogClient {
       // Expired already, so a later head is on its way.
       return;
     }
-    Optional<TableMetadata> caughtUp = MetadataChanges.apply(read, head.get(), view.head().version());
+    Optional<TableMetadata> caughtUp =
+        MetadataChanges.apply(read, head.get(), view.head().version());
     if (caughtUp.isPresent()) {
       table.commit(read, caughtUp.get());
     } else {

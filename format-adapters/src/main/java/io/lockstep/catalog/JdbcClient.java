@@ -19,9 +19,9 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.jdbc.JdbcClientPool;
 
 /**
- * Iceberg's JDBC catalog. {@link JdbcCatalog} makes the tables and namespaces, but can move a pointer
- * only to a file that it wrote itself, so the entry's row is written here. The statements fit both
- * versions of its schema.
+ * Iceberg's JDBC catalog. {@link JdbcCatalog} makes the tables and namespaces, but can move a
+ * pointer only to a file that it wrote itself, so the entry's row is written here. The statements
+ * fit both versions of its schema.
  */
 final class JdbcClient implements CatalogClient {
   private static final String ROW = "catalog_name = ? AND table_namespace = ? AND table_name = ?";
@@ -48,10 +48,12 @@ final class JdbcClient implements CatalogClient {
     requireDriver(uri, config);
     Map<String, String> options = config.clientOptions();
     JdbcClientPool pool = new JdbcClientPool(uri, Map.copyOf(options));
-    // The catalog logs its URI, which may hold a password, and demands a warehouse that it never uses.
+    // The catalog logs its URI, which may hold a password, and demands a warehouse that it never
+    // uses.
     options.put(CatalogProperties.URI, config.key("uri"));
     options.putIfAbsent(CatalogProperties.WAREHOUSE_LOCATION, "unused");
-    JdbcCatalog catalog = new JdbcCatalog(unused -> KeepingFileIO.over(hadoop), unused -> pool, true);
+    JdbcCatalog catalog =
+        new JdbcCatalog(unused -> KeepingFileIO.over(hadoop), unused -> pool, true);
     try {
       catalog.initialize(config.icebergName(), options);
     } catch (RuntimeException e) {
@@ -63,7 +65,8 @@ final class JdbcClient implements CatalogClient {
 
   @Override
   public Optional<Entry> find(TableName name, StoredView view) throws IOException {
-    return pointer(name).map(file -> new Entry(view.ofPointer(file, null), () -> move(name, file, view)));
+    return pointer(name)
+        .map(file -> new Entry(view.ofPointer(file, null), () -> move(name, file, view)));
   }
 
   @Override
@@ -126,7 +129,8 @@ final class JdbcClient implements CatalogClient {
   }
 
   private static void requireDriver(String uri, CatalogConfig config) {
-    // DriverManager looks for drivers once, perhaps before Spark added its --jars. Loading registers.
+    // DriverManager looks for drivers once, perhaps before Spark added its --jars. Loading
+    // registers.
     ServiceLoader.load(Driver.class, JdbcClient.class.getClassLoader()).forEach(driver -> {});
     try {
       DriverManager.getDriver(uri);

@@ -20,7 +20,8 @@ import org.apache.iceberg.exceptions.ValidationException;
 final class MetadataChanges {
   /** What a takeover or a release removes. Other properties may be the catalog's own. */
   private static final Pattern REMOVABLE =
-      Pattern.compile("lockstep\\.(?!version$).*|gc\\.enabled|write\\.(meta)?data\\.path|XTABLE_METADATA");
+      Pattern.compile(
+          "lockstep\\.(?!version$).*|gc\\.enabled|write\\.(meta)?data\\.path|XTABLE_METADATA");
 
   private MetadataChanges() {}
 
@@ -41,7 +42,8 @@ final class MetadataChanges {
     }
   }
 
-  private static void copyLayout(TableMetadata entry, TableMetadata view, TableMetadata.Builder changed) {
+  private static void copyLayout(
+      TableMetadata entry, TableMetadata view, TableMetadata.Builder changed) {
     view.schemas().stream()
         .filter(schema -> !entry.schemasById().containsKey(schema.schemaId()))
         .sorted(Comparator.comparingInt(Schema::schemaId))
@@ -54,7 +56,8 @@ final class MetadataChanges {
     changed.setDefaultPartitionSpec(view.defaultSpecId());
   }
 
-  private static void copySnapshots(TableMetadata entry, TableMetadata view, TableMetadata.Builder changed) {
+  private static void copySnapshots(
+      TableMetadata entry, TableMetadata view, TableMetadata.Builder changed) {
     view.snapshots().stream()
         .filter(snapshot -> entry.snapshot(snapshot.snapshotId()) == null)
         .sorted(Comparator.comparingLong(Snapshot::sequenceNumber))
@@ -62,7 +65,10 @@ final class MetadataChanges {
     view.refs().forEach(changed::setRef);
     Sets.difference(entry.refs().keySet(), view.refs().keySet()).forEach(changed::removeRef);
     List<Long> expired =
-        entry.snapshots().stream().map(Snapshot::snapshotId).filter(id -> view.snapshot(id) == null).toList();
+        entry.snapshots().stream()
+            .map(Snapshot::snapshotId)
+            .filter(id -> view.snapshot(id) == null)
+            .toList();
     // One update each: older servers refuse a list.
     expired.forEach(id -> changed.removeSnapshots(List.of(id)));
   }

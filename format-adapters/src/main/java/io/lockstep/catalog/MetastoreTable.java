@@ -47,7 +47,8 @@ final class MetastoreTable {
   record Column(String name, String type, @Nullable String comment) {}
 
   /** The location alone does not make an entry ours: Hudi's own entry has the Delta view's. */
-  static Standing standing(StoredView view, Map<String, String> parameters, @Nullable String location) {
+  static Standing standing(
+      StoredView view, Map<String, String> parameters, @Nullable String location) {
     String format = parameters.getOrDefault(PROVIDER, parameters.getOrDefault(TABLE_TYPE, ""));
     if (!format.equalsIgnoreCase(view.head().format())) {
       return Standing.FOREIGN;
@@ -102,7 +103,8 @@ final class MetastoreTable {
       String name = field.name().toLowerCase(Locale.ROOT);
       String type = ColumnTypes.hive(field.type());
       if (names.add(name)) {
-        columns.add(new Column(name, type.length() > maxTypeChars ? "string" : type, comment(field)));
+        columns.add(
+            new Column(name, type.length() > maxTypeChars ? "string" : type, comment(field)));
       }
     }
     return columns;

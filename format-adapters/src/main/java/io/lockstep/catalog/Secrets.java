@@ -10,7 +10,9 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a catalog's secrets out of errors. Clients quote URLs, and servers quote what they refuse. */
+/**
+ * Takes a catalog's secrets out of errors. Clients quote URLs, and servers quote what they refuse.
+ */
 final class Secrets {
   private static final Pattern SECRET_KEY =
       Pattern.compile("(?i)(token|credential|secret|password|pwd|key)$|^header\\..*(auth|cookie)");

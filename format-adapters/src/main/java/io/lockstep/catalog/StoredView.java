@@ -104,7 +104,8 @@ final class StoredView {
     }
     long version = versionOf(file);
     if (version != Standing.UNKNOWN_VERSION) {
-      String tableId = markedId != null ? markedId : read(file).map(TableMetadata::uuid).orElse(null);
+      String tableId =
+          markedId != null ? markedId : read(file).map(TableMetadata::uuid).orElse(null);
       boolean current = version == head.version() && head.tableId().equals(tableId);
       return new Standing(true, current, tableId, version);
     }
@@ -117,7 +118,8 @@ final class StoredView {
     if (!isOurs(entry)) {
       return Standing.FOREIGN;
     }
-    long version = Math.max(versionOf(entry.metadataFileLocation()), markedVersion(entry.properties()));
+    long version =
+        Math.max(versionOf(entry.metadataFileLocation()), markedVersion(entry.properties()));
     boolean current = version == head.version() && head.tableId().equals(entry.uuid());
     return new Standing(true, current, entry.uuid(), version);
   }

@@ -58,7 +58,8 @@ final class UnityClient implements CatalogClient {
     Standing standing =
         table.path("data_source_format").asText().equals(StoredView.DELTA)
                 && table.path("table_type").asText().equals("EXTERNAL")
-            ? view.ofDelta(table.path("storage_location").asText(), JsonMaps.strings(table.path("properties")))
+            ? view.ofDelta(
+                table.path("storage_location").asText(), JsonMaps.strings(table.path("properties")))
             : Standing.FOREIGN;
     return Optional.of(new Entry(standing, () -> move(name, table, view)));
   }
@@ -66,7 +67,9 @@ final class UnityClient implements CatalogClient {
   @Override
   public void create(TableName name, StoredView view) throws IOException {
     if (send("/schemas/" + segment(catalog + "." + name.database()), null).statusCode() == 404) {
-      succeeded(send("/schemas", Json.object().put("name", name.database()).put("catalog_name", catalog)));
+      succeeded(
+          send(
+              "/schemas", Json.object().put("name", name.database()).put("catalog_name", catalog)));
     }
     ObjectNode table =
         Json.object()
@@ -75,7 +78,9 @@ final class UnityClient implements CatalogClient {
             .put("schema_name", name.database())
             .put("table_type", "EXTERNAL")
             .put("data_source_format", StoredView.DELTA)
-            .put("storage_location", Locations.withS3Scheme(Locations.qualified(view.head().location()), "s3"));
+            .put(
+                "storage_location",
+                Locations.withS3Scheme(Locations.qualified(view.head().location()), "s3"));
     table.set("columns", UnityColumns.infos(view.head()));
     table.set("properties", Json.MAPPER.valueToTree(view.marks()));
     succeeded(send("/tables", table));
@@ -85,8 +90,9 @@ final class UnityClient implements CatalogClient {
   public void close() {}
 
   /**
-   * Only the Delta API can change a table's columns. Where a server lacks it the listed columns stay
-   * as they are: dropping and creating the entry would lose its grants, and engines read the log.
+   * Only the Delta API can change a table's columns. Where a server lacks it the listed columns
+   * stay as they are: dropping and creating the entry would lose its grants, and engines read the
+   * log.
    */
   private void move(TableName name, JsonNode read, StoredView view) throws IOException {
     if (!updatesColumns.get()) {
@@ -99,12 +105,18 @@ final class UnityClient implements CatalogClient {
         .put("type", "assert-table-uuid")
         .put("uuid", read.path("table_id").asText());
     ArrayNode updates = request.putArray("updates");
-    updates.addObject().put("action", "set-columns").set("columns", UnityColumns.struct(view.head()));
+    updates
+        .addObject()
+        .put("action", "set-columns")
+        .set("columns", UnityColumns.struct(view.head()));
     updates
         .addObject()
         .put("action", "set-partition-columns")
         .set("partition-columns", Json.MAPPER.valueToTree(view.head().partitionColumns()));
-    updates.addObject().put("action", "set-properties").set("updates", Json.MAPPER.valueToTree(view.marks()));
+    updates
+        .addObject()
+        .put("action", "set-properties")
+        .set("updates", Json.MAPPER.valueToTree(view.marks()));
     String path =
         "/delta/v1/catalogs/%s/schemas/%s/tables/%s"
             .formatted(segment(catalog), segment(name.database()), segment(name.table()));
@@ -127,7 +139,10 @@ final class UnityClient implements CatalogClient {
     }
     String message =
         "%s answered %d: %s"
-            .formatted(response.uri(), response.statusCode(), Ascii.truncate(response.body(), 2000, "..."));
+            .formatted(
+                response.uri(),
+                response.statusCode(),
+                Ascii.truncate(response.body(), 2000, "..."));
     // The tables API reports an existing name with status 400.
     if (response.statusCode() == 409 || response.body().contains("ALREADY_EXISTS")) {
       throw new CommitFailedException("%s", message);
@@ -140,16 +155,21 @@ final class UnityClient implements CatalogClient {
     HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(api + path)).timeout(TIMEOUT);
     token.ifPresent(value -> request.header("Authorization", "Bearer " + value));
     if (body != null) {
-      request.header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofString(body.toString()));
+      request
+          .header("Content-Type", "application/json")
+          .POST(HttpRequest.BodyPublishers.ofString(body.toString()));
     }
     try {
       for (int attempt = 1; ; attempt++) {
-        HttpResponse<String> response = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
+        HttpResponse<String> response =
+            http.send(request.build(), HttpResponse.BodyHandlers.ofString());
         if (attempt == MAX_ATTEMPTS || !TRY_AGAIN.contains(response.statusCode())) {
           return response;
         }
-        Optional<Long> askedSeconds = response.headers().firstValue("Retry-After").map(Longs::tryParse);
-        Thread.sleep(Math.min(askedSeconds.map(s -> s * 1000).orElse(100L << attempt), MAX_PAUSE_MILLIS));
+        Optional<Long> askedSeconds =
+            response.headers().firstValue("Retry-After").map(Longs::tryParse);
+        Thread.sleep(
+            Math.min(askedSeconds.map(s -> s * 1000).orElse(100L << attempt), MAX_PAUSE_MILLIS));
       }
     } catch (IOException e) {
       throw new IOException("no answer from " + api, e);

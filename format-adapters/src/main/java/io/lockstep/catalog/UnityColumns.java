@@ -9,8 +9,8 @@ import io.lockstep.core.Json;
 import io.lockstep.core.catalog.ViewHead;
 import java.util.Locale;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** A view's columns in the two forms that Unity Catalog takes. */
 final class UnityColumns {
@@ -26,7 +26,11 @@ final class UnityColumns {
               .put("name", field.name())
               .put("type_text", text)
               .put("type_json", field(field, CaseFormat.LOWER_CAMEL).toString())
-              .put("type_name", text.replaceFirst("[<(].*", "").replace("bigint", "long").toUpperCase(Locale.ROOT))
+              .put(
+                  "type_name",
+                  text.replaceFirst("[<(].*", "")
+                      .replace("bigint", "long")
+                      .toUpperCase(Locale.ROOT))
               .put("position", columns.size())
               .put("nullable", field.isOptional());
       if (field.type() instanceof Types.DecimalType decimal) {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collection;
 import java.util.Map;
+
 /**
  * One line of a commit.
  *
@@ -45,7 +46,9 @@ record Action(String type, ObjectNode body) {
 
   /** Of two actions with the same identity, the later one counts. */
   String identity() {
-    return isFile() ? identity(path(), body.path("deletionVector").path("pathOrInlineDv").asText()) : " " + type;
+    return isFile()
+        ? identity(path(), body.path("deletionVector").path("pathOrInlineDv").asText())
+        : " " + type;
   }
 
   /** A file of another tool's is a group of its own. */

@@ -1,5 +1,7 @@
 package io.lockstep.delta;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -18,10 +20,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNull;
+
 /**
- * Writes checkpoints a part at a time, spread over commits, so that no commit stalls for one however
- * large the table is. Readers pass over a checkpoint until its last part is there.
+ * Writes checkpoints a part at a time, spread over commits, so that no commit stalls for one
+ * however large the table is. Readers pass over a checkpoint until its last part is there.
  */
 record CheckpointWriter(ViewContext context, DeltaHead head) {
   private static final int VERSIONS_BETWEEN = 10;
@@ -36,16 +38,33 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
   /** Bounds the memory that one pass over the commits takes. */
   private static final int PARTS_PER_PASS = 16;
 
-  /** Does the work that is due for the commits after a version, which had so many actions. Returns whether any was. */
+  /**
+   * Does the work that is due for the commits after a version, which had so many actions. Returns
+   * whether any was.
+   */
   boolean advance(long sinceVersion, long actions, boolean sidecars) throws IOException {
     long version = head.log.newestVersion();
     Optional<Checkpoint> base = reader().base(version);
     long baseVersion = base.map(Checkpoint::version).orElse(head.origin());
-    long earned = version / VERSIONS_PER_PART - Math.max(0, sinceVersion) / VERSIONS_PER_PART + ROWS_PER_ACTION * actions / FILES_PER_PART;
-    Checkpoint next = head.log.newestCheckpoint(base.isPresent() ? baseVersion + 1 : baseVersion, version, any -> true).orElse(null);
-    if (next == null && (version - baseVersion >= VERSIONS_BETWEEN || actions >= FILES_PER_PART / 2)) {
+    long earned =
+        version / VERSIONS_PER_PART
+            - Math.max(0, sinceVersion) / VERSIONS_PER_PART
+            + ROWS_PER_ACTION * actions / FILES_PER_PART;
+    Checkpoint next =
+        head.log
+            .newestCheckpoint(
+                base.isPresent() ? baseVersion + 1 : baseVersion, version, any -> true)
+            .orElse(null);
+    if (next == null
+        && (version - baseVersion >= VERSIONS_BETWEEN || actions >= FILES_PER_PART / 2)) {
       long files = requireNonNull(head.stamp).files();
-      next = new Checkpoint(version, files <= FILES_PER_PART ? 1 : 2 * Integer.highestOneBit((int) ((files - 1) / FILES_PER_PART)), sidecars);
+      next =
+          new Checkpoint(
+              version,
+              files <= FILES_PER_PART
+                  ? 1
+                  : 2 * Integer.highestOneBit((int) ((files - 1) / FILES_PER_PART)),
+              sidecars);
       earned = Math.max(1, earned);
     }
     if (next != null && earned > 0) {
@@ -63,54 +82,80 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
 
   /** Points readers at the newest checkpoint, unless the pointer is known to be there already. */
   void mendPointer() throws IOException {
-    Checkpoint newest = head.log.newestCheckpoint(head.origin(), Long.MAX_VALUE, head.log::isVisible).orElse(null);
-    if (newest == null || head.pointer >= newest.version() || head.readPointer(context.storage()) >= newest.version()) {
+    Checkpoint newest =
+        head.log.newestCheckpoint(head.origin(), Long.MAX_VALUE, head.log::isVisible).orElse(null);
+    if (newest == null
+        || head.pointer >= newest.version()
+        || head.readPointer(context.storage()) >= newest.version()) {
       return;
     }
-    ObjectNode pointer = Json.object().put("version", newest.version()).put("size", stampAt(newest.version()).files() + 2);
+    ObjectNode pointer =
+        Json.object()
+            .put("version", newest.version())
+            .put("size", stampAt(newest.version()).files() + 2);
     if (newest.sidecars()) {
       pointer.set("v2Checkpoint", describe(newest, newest.manifestName()));
     } else if (newest.parts() > 1) {
       pointer.put("parts", newest.parts());
     }
-    context.storage().overwrite(head.log.pathOf(LogFolder.LAST_CHECKPOINT), Json.MAPPER.writeValueAsBytes(pointer));
+    context
+        .storage()
+        .overwrite(
+            head.log.pathOf(LogFolder.LAST_CHECKPOINT), Json.MAPPER.writeValueAsBytes(pointer));
     head.pointer = newest.version();
   }
 
-  private void writeParts(Checkpoint next, List<Integer> parts, Optional<Checkpoint> base) throws IOException {
+  private void writeParts(Checkpoint next, List<Integer> parts, Optional<Checkpoint> base)
+      throws IOException {
     Map<Integer, Map<String, Action>> changes = Maps.toMap(parts, part -> new LinkedHashMap<>());
     reader()
         .replay(
-            base, next.version(),
+            base,
+            next.version(),
             action -> {
-              Map<String, Action> ofPart = action.isFile() ? changes.get(next.partOf(action.key())) : null;
+              Map<String, Action> ofPart =
+                  action.isFile() ? changes.get(next.partOf(action.key())) : null;
               if (ofPart != null) {
                 ofPart.put(action.identity(), action);
               }
             });
-    List<Long> sizes = context.tasks().map(parts, 8, part -> writePart(next, part, base, requireNonNull(changes.get(part))));
+    List<Long> sizes =
+        context
+            .tasks()
+            .map(parts, 8, part -> writePart(next, part, base, requireNonNull(changes.get(part))));
     for (int i = 0; i < parts.size(); i++) {
       head.log.written(next.partName(parts.get(i)), sizes.get(i));
     }
   }
 
-  private long writePart(Checkpoint next, int part, Optional<Checkpoint> base, Map<String, Action> changes) throws IOException {
+  private long writePart(
+      Checkpoint next, int part, Optional<Checkpoint> base, Map<String, Action> changes)
+      throws IOException {
     List<Row> rows = new ArrayList<>();
     if (part == 0 && !next.sidecars()) {
-      tableActions(stampAt(next.version())).forEach(action -> rows.add(CheckpointRows.toRow(action)));
+      tableActions(stampAt(next.version()))
+          .forEach(action -> rows.add(CheckpointRows.toRow(action)));
     }
-    for (int old : base.map(checkpoint -> checkpoint.partsOverlapping(next, part).toArray()).orElse(new int[0])) {
+    for (int old :
+        base.map(checkpoint -> checkpoint.partsOverlapping(next, part).toArray())
+            .orElse(new int[0])) {
       reader()
           .readPart(
-              base.get(), old, CheckpointRows.WHOLE,
+              base.get(),
+              old,
+              CheckpointRows.WHOLE,
               row -> {
                 String key = CheckpointRows.key(row);
-                if (key != null && next.partOf(key) == part && !changes.containsKey(CheckpointRows.identity(row))) {
+                if (key != null
+                    && next.partOf(key) == part
+                    && !changes.containsKey(CheckpointRows.identity(row))) {
                   rows.add(row);
                 }
               });
     }
-    changes.values().stream().filter(Action::isAdd).forEach(add -> rows.add(CheckpointRows.toRow(add)));
+    changes.values().stream()
+        .filter(Action::isAdd)
+        .forEach(add -> rows.add(CheckpointRows.toRow(add)));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(rows.size() * 256);
     try (RowWriter writer = RowWriter.plain(bytes, CheckpointRows.WHOLE.schema())) {
       for (Row row : rows) {
@@ -124,15 +169,22 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
     if (next.sidecars()) {
       Stamp stamp = stampAt(next.version());
       if (stamp.identity().features().contains(Identity.V2_CHECKPOINT)) {
-        List<Action> actions = Lists.newArrayList(new Action("checkpointMetadata", Json.object().put("version", next.version())));
+        List<Action> actions =
+            Lists.newArrayList(
+                new Action("checkpointMetadata", Json.object().put("version", next.version())));
         actions.addAll(tableActions(stamp));
-        IntStream.range(0, next.parts()).forEach(part -> actions.add(new Action("sidecar", describe(next, next.partName(part)))));
+        IntStream.range(0, next.parts())
+            .forEach(
+                part -> actions.add(new Action("sidecar", describe(next, next.partName(part)))));
         head.log.written(next.manifestName(), create(next.manifestName(), Action.lines(actions)));
       }
     }
     head.segments.keySet().removeIf(segment -> segment.first() <= next.version());
     if (base.isPresent() && !head.log.isVisible(base.get())) {
-      context.tasks().forEach(head.log.forget(base.get()), name -> context.storage().delete(head.log.pathOf(name)));
+      context
+          .tasks()
+          .forEach(
+              head.log.forget(base.get()), name -> context.storage().delete(head.log.pathOf(name)));
     }
   }
 
@@ -146,15 +198,23 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
 
   private ObjectNode describe(Checkpoint checkpoint, String name) {
     FileInfo file = requireNonNull(head.log.file(checkpoint.version(), name));
-    return Json.object().put("path", name.substring(name.indexOf('/') + 1)).put("sizeInBytes", file.sizeBytes()).put("modificationTime", file.modifiedMillis());
+    return Json.object()
+        .put("path", name.substring(name.indexOf('/') + 1))
+        .put("sizeInBytes", file.sizeBytes())
+        .put("modificationTime", file.modifiedMillis());
   }
 
   private Stamp stampAt(long version) throws IOException {
-    return requireNonNull(version == head.log.newestVersion() ? head.stamp : Stamp.read(context.storage(), head.commitPath(version)));
+    return requireNonNull(
+        version == head.log.newestVersion()
+            ? head.stamp
+            : Stamp.read(context.storage(), head.commitPath(version)));
   }
 
   private static List<Action> tableActions(Stamp stamp) {
-    return List.of(new Action(Action.PROTOCOL, stamp.identity().protocol()), new Action(Action.METADATA, stamp.identity().metadata(stamp.state())));
+    return List.of(
+        new Action(Action.PROTOCOL, stamp.identity().protocol()),
+        new Action(Action.METADATA, stamp.identity().metadata(stamp.state())));
   }
 
   private LogReader reader() {

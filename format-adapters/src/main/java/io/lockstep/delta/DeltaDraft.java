@@ -1,7 +1,7 @@
 package io.lockstep.delta;
 
-import java.io.InterruptedIOException;
-import java.util.concurrent.atomic.AtomicBoolean;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.ByteSource;
 import com.google.common.io.CountingOutputStream;
@@ -18,15 +18,17 @@ import io.lockstep.core.view.ViewFile;
 import io.lockstep.core.view.ViewState;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
+
 /** The next commit. Its actions go to local disk once they are too many for memory. */
 final class DeltaDraft implements Draft {
   private static final Logger LOG = LoggerFactory.getLogger(DeltaDraft.class);
@@ -37,8 +39,10 @@ final class DeltaDraft implements Draft {
   private final Plan plan;
   private final FileActions files;
   private final FileStats stats;
-  private final FileBackedOutputStream spool = new FileBackedOutputStream((int) LogReader.KEPT_BYTES);
-  private final CountingOutputStream out = new CountingOutputStream(new BufferedOutputStream(spool, 1 << 16));
+  private final FileBackedOutputStream spool =
+      new FileBackedOutputStream((int) LogReader.KEPT_BYTES);
+  private final CountingOutputStream out =
+      new CountingOutputStream(new BufferedOutputStream(spool, 1 << 16));
   private final List<Action> kept = new ArrayList<>();
   private final Set<String> retiredFiles = new HashSet<>();
   private final Set<String> features = new HashSet<>();
@@ -47,7 +51,7 @@ final class DeltaDraft implements Draft {
   private final Map<String, Action> left = new HashMap<>();
 
   private final AtomicBoolean spoolTaken = new AtomicBoolean();
- private long fileCount;
+  private long fileCount;
   private long actionCount;
 
   DeltaDraft(DeltaView view, ViewContext context, DeltaHead head, Plan plan) throws IOException {
@@ -56,9 +60,16 @@ final class DeltaDraft implements Draft {
     this.head = head;
     this.plan = plan;
     this.files = new FileActions(context);
-    this.stats = new FileStats(plan.model(), plan.settings(), plan.rebuild() ? null : requireNonNull(head.stamp).identity().skippingColumns());
+    this.stats =
+        new FileStats(
+            plan.model(),
+            plan.settings(),
+            plan.rebuild() ? null : requireNonNull(head.stamp).identity().skippingColumns());
     if (plan.rebuild()) {
-      new LogReader(context, head).everything().stream().filter(Action::isAdd).forEach(add -> left.put(add.identity(), add));
+      new LogReader(context, head)
+          .everything().stream()
+              .filter(Action::isAdd)
+              .forEach(add -> left.put(add.identity(), add));
     } else {
       fileCount = requireNonNull(head.stamp).files();
     }
@@ -108,7 +119,13 @@ final class DeltaDraft implements Draft {
     ViewState state = publication.state();
     Stamp old = head.stamp;
     Stamp stamp =
-        new Stamp(plan.attempt().id(), state, identity(state), plan.rebuild() ? version : head.origin(), fileCount, new Retired(publication.retiredOrigins(), List.copyOf(retiredFiles)));
+        new Stamp(
+            plan.attempt().id(),
+            state,
+            identity(state),
+            plan.rebuild() ? version : head.origin(),
+            fileCount,
+            new Retired(publication.retiredOrigins(), List.copyOf(retiredFiles)));
     List<Action> table = new ArrayList<>();
     boolean sameIdentity = old != null && old.identity().equals(stamp.identity());
     if (!sameIdentity || plan.rebuild()) {
@@ -117,15 +134,19 @@ final class DeltaDraft implements Draft {
     if (old == null || !table.isEmpty() || looksDifferent(old, stamp)) {
       table.add(new Action(Action.METADATA, stamp.identity().metadata(state)));
     }
-    ByteSource info = Action.lines(List.of(new Action("commitInfo", stamp.commitInfo(publication.operation()))));
-    view.commit(version, stamp, ByteSource.concat(info, Action.lines(table), spool.asByteSource()), actionCount);
+    ByteSource info =
+        Action.lines(List.of(new Action("commitInfo", stamp.commitInfo(publication.operation()))));
+    view.commit(
+        version,
+        stamp,
+        ByteSource.concat(info, Action.lines(table), spool.asByteSource()),
+        actionCount);
     if (out.getCount() <= LogReader.KEPT_BYTES) {
       kept.addAll(0, table);
-      head.segments.put(new LogFolder.Segment(LogFolder.commitName(version), version, version), kept);
+      head.segments.put(
+          new LogFolder.Segment(LogFolder.commitName(version), version, version), kept);
     }
   }
-
-  
 
   private List<Action> actions(Replacement replacement) throws IOException {
     List<Action> actions = new ArrayList<>();
@@ -135,7 +156,10 @@ final class DeltaDraft implements Draft {
     boolean deletes = !replacement.deletedRows().isEmpty();
     for (ViewFile file : before == null ? List.<ViewFile>of() : before.files()) {
       ObjectNode add =
-          file.note() != null ? Json.read(file.note(), ObjectNode.class) : files.describe(replacement.key(), requireNonNull(before), file, plan.model(), false);
+          file.note() != null
+              ? Json.read(file.note(), ObjectNode.class)
+              : files.describe(
+                  replacement.key(), requireNonNull(before), file, plan.model(), false);
       if (after != null && after.holds(file) && !deletes && !add.has("deletionVector")) {
         untouched.add(file.path());
       } else {
@@ -145,10 +169,16 @@ final class DeltaDraft implements Draft {
     for (ViewFile file : after == null ? List.<ViewFile>of() : after.files()) {
       if (!untouched.contains(file.path())) {
         boolean hasDeletes = deletes && file.role() != ViewFile.Role.AMENDED;
-        ObjectNode add = files.describe(replacement.key(), requireNonNull(after), file, plan.model(), hasDeletes);
-        add.put("modificationTime", System.currentTimeMillis()).put("dataChange", !plan.keepsRows()).put("stats", stats.toJson(file, hasDeletes));
+        ObjectNode add =
+            files.describe(
+                replacement.key(), requireNonNull(after), file, plan.model(), hasDeletes);
+        add.put("modificationTime", System.currentTimeMillis())
+            .put("dataChange", !plan.keepsRows())
+            .put("stats", stats.toJson(file, hasDeletes));
         if (hasDeletes) {
-          add.set("deletionVector", new VectorFiles(context).write(replacement.deletedRows(), plan.attempt()));
+          add.set(
+              "deletionVector",
+              new VectorFiles(context).write(replacement.deletedRows(), plan.attempt()));
         }
         actions.add(new Action(Action.ADD, add));
       }
@@ -178,7 +208,12 @@ final class DeltaDraft implements Draft {
     if (head.stamp != null) {
       identity = head.stamp.identity();
     } else if (head.inheritedMetadata != null) {
-      identity = Identity.inherit(head.inheritedMetadata, plan.source().name(), plan.attempt().version(), state.timeMillis());
+      identity =
+          Identity.inherit(
+              head.inheritedMetadata,
+              plan.source().name(),
+              plan.attempt().version(),
+              state.timeMillis());
     } else {
       identity = Identity.create(plan.source().name(), state.timeMillis());
     }
@@ -188,13 +223,17 @@ final class DeltaDraft implements Draft {
     } else if (head.stamp == null && style.usesSidecars(identity)) {
       LOG.warn(
           "The Delta view of {} will need readers that know V2 checkpoints once its log must be trimmed, because classic ones break Hudi 0.14 and 0.15. To avoid that, set {} or upgrade the table.",
-          context.sourcePath(), Setting.VIEWS_PATH.key());
+          context.sourcePath(),
+          Setting.VIEWS_PATH.key());
     }
     return identity.supporting(state, features, stats.listed());
   }
 
   private static boolean looksDifferent(Stamp old, Stamp next) {
-    boolean sameInputs = old.state().model().equals(next.state().model()) && old.state().settings().equals(next.state().settings());
-    return !sameInputs && !old.identity().metadata(old.state()).equals(next.identity().metadata(next.state()));
+    boolean sameInputs =
+        old.state().model().equals(next.state().model())
+            && old.state().settings().equals(next.state().settings());
+    return !sameInputs
+        && !old.identity().metadata(old.state()).equals(next.identity().metadata(next.state()));
   }
 }

@@ -1,5 +1,7 @@
 package io.lockstep.delta;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lockstep.core.Json;
 import io.lockstep.core.LockstepException;
@@ -17,12 +19,14 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** What is known of a Delta view's newest version. One sync at a time has it. */
 final class DeltaHead {
   final LogFolder log;
 
-  /** The actions of recent commits and compactions, as far as this process has written or read them. */
+  /**
+   * The actions of recent commits and compactions, as far as this process has written or read them.
+   */
   final Map<LogFolder.Segment, List<Action>> segments = new ConcurrentHashMap<>();
 
   final Map<Long, Retired> retired = new ConcurrentHashMap<>();
@@ -59,8 +63,10 @@ final class DeltaHead {
   /** Whether the newest commit is still the one that this knows. */
   boolean isCurrent(ViewContext context) throws IOException {
     long version = log.newestVersion();
-    Future<Optional<FileInfo>> next = context.tasks().start(() -> context.storage().stat(commitPath(version + 1)));
-    return requireNonNull(stamp).isIn(context.storage(), commitPath(version)) && context.tasks().await(next).isEmpty();
+    Future<Optional<FileInfo>> next =
+        context.tasks().start(() -> context.storage().stat(commitPath(version + 1)));
+    return requireNonNull(stamp).isIn(context.storage(), commitPath(version))
+        && context.tasks().await(next).isEmpty();
   }
 
   void advance(long version, Stamp newStamp) {
@@ -91,7 +97,12 @@ final class DeltaHead {
       }
     }
     JsonNode metadata =
-        new LogReader(context, this).everything().stream().filter(action -> action.type().equals(Action.METADATA)).map(Action::body).findAny().orElse(Json.object());
+        new LogReader(context, this)
+            .everything().stream()
+                .filter(action -> action.type().equals(Action.METADATA))
+                .map(Action::body)
+                .findAny()
+                .orElse(Json.object());
     if (metadata.path("configuration").has(Identity.MARK)) {
       throw foreignCommit(version);
     } else if (!metadata.path("configuration").has("XTABLE_METADATA")) {

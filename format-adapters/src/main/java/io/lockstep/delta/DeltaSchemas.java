@@ -7,10 +7,11 @@ import io.lockstep.core.Json;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
+
 /** Writes a schema in Delta's JSON form. */
 final class DeltaSchemas {
   /** The columns under the names in the files; null unless readers see other names. */
@@ -38,7 +39,9 @@ final class DeltaSchemas {
       ArrayNode fields = json.put("type", "struct").putArray("fields");
       struct.fields().forEach(field -> fields.add(field(field)));
     } else if (type instanceof Types.ListType list) {
-      json.put("type", "array").put("containsNull", true).set("elementType", type(list.elementType()));
+      json.put("type", "array")
+          .put("containsNull", true)
+          .set("elementType", type(list.elementType()));
     } else if (type instanceof Types.MapType map) {
       json.put("type", "map").put("valueContainsNull", true).set("keyType", type(map.keyType()));
       json.set("valueType", type(map.valueType()));
@@ -80,7 +83,8 @@ final class DeltaSchemas {
     return switch (type.typeId()) {
       case INTEGER -> "integer";
       case FIXED -> "binary";
-      case TIMESTAMP -> ((Types.TimestampType) type).shouldAdjustToUTC() ? "timestamp" : "timestamp_ntz";
+      case TIMESTAMP ->
+          ((Types.TimestampType) type).shouldAdjustToUTC() ? "timestamp" : "timestamp_ntz";
       default -> type.toString();
     };
   }

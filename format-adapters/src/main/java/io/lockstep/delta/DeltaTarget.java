@@ -5,6 +5,7 @@ import io.lockstep.core.view.Target;
 import io.lockstep.core.view.View;
 import io.lockstep.core.view.ViewContext;
 import java.io.IOException;
+
 /** Publishes a table as Delta Lake. */
 public final class DeltaTarget implements Target {
   public static final String FORMAT = "DELTA";

@@ -1,6 +1,7 @@
 package io.lockstep.delta;
 
-import io.lockstep.core.config.Settings;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.io.ByteSource;
@@ -32,7 +33,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** A Delta view during one sync. */
 final class DeltaView implements View {
   private static final WarmHeads<DeltaHead> WARM = new WarmHeads<>();
@@ -71,7 +72,9 @@ final class DeltaView implements View {
 
   static DeltaView open(ViewContext context) throws IOException {
     DeltaHead warm = WARM.take(context);
-    return warm != null && warm.isCurrent(context) ? new DeltaView(context, warm, false) : new DeltaView(context, DeltaHead.load(context), true);
+    return warm != null && warm.isCurrent(context)
+        ? new DeltaView(context, warm, false)
+        : new DeltaView(context, DeltaHead.load(context), true);
   }
 
   @Override
@@ -91,13 +94,16 @@ final class DeltaView implements View {
 
   @Override
   public Map<String, Published> find(Collection<String> keys) throws IOException {
-    Map<String, List<Action>> groups = reader.files(Set.copyOf(keys)).stream().collect(Collectors.groupingBy(Action::key));
+    Map<String, List<Action>> groups =
+        reader.files(Set.copyOf(keys)).stream().collect(Collectors.groupingBy(Action::key));
     return Map.copyOf(Maps.transformValues(groups, files::published));
   }
 
   @Override
   public Map<String, String> origins() throws IOException {
-    return reader.everything().stream().filter(Action::isAdd).collect(Collectors.toMap(Action::key, files::origin, (one, same) -> one));
+    return reader.everything().stream()
+        .filter(Action::isAdd)
+        .collect(Collectors.toMap(Action::key, files::origin, (one, same) -> one));
   }
 
   @Override
@@ -112,7 +118,8 @@ final class DeltaView implements View {
 
   @Override
   public List<Version> history() {
-    return List.copyOf(head.log.commits().tailMap(head.state == null ? 0 : head.state.history().floor()).values());
+    return List.copyOf(
+        head.log.commits().tailMap(head.state == null ? 0 : head.state.history().floor()).values());
   }
 
   @Override
@@ -122,16 +129,20 @@ final class DeltaView implements View {
       stored = readRetired(version);
       head.retired.put(version, stored);
     }
-    return new Retired(stored.origins(), Lists.transform(stored.ownFiles(), file -> context.root() + "/" + file));
+    return new Retired(
+        stored.origins(), Lists.transform(stored.ownFiles(), file -> context.root() + "/" + file));
   }
 
   /** The log can only be cut at a checkpoint. */
   @Override
   public void discardBefore(long version) throws IOException {
     head.retired.keySet().removeIf(number -> number <= version);
-    Optional<Checkpoint> start = head.log.newestCheckpoint(head.origin(), version, head.log::isVisible);
+    Optional<Checkpoint> start =
+        head.log.newestCheckpoint(head.origin(), version, head.log::isVisible);
     List<String> names = new ArrayList<>(head.log.forgetAbandoned());
-    start.ifPresent(checkpoint -> names.addAll(head.log.forgetBefore(checkpoint.version(), deletesAllowed(version))));
+    start.ifPresent(
+        checkpoint ->
+            names.addAll(head.log.forgetBefore(checkpoint.version(), deletesAllowed(version))));
     if (!names.isEmpty()) {
       new CheckpointWriter(context, head).mendPointer();
       context.tasks().forEach(names, name -> context.storage().delete(head.log.pathOf(name)));
@@ -143,7 +154,9 @@ final class DeltaView implements View {
     if (maintainedVersion < head.log.newestVersion()) {
       Stamp stamp = requireNonNull(head.stamp);
       CheckpointWriter checkpoints = new CheckpointWriter(context, head);
-      boolean sidecars = new CheckpointStyle(context, source, stamp.state().rememberedSettings()).usesSidecars(stamp.identity());
+      boolean sidecars =
+          new CheckpointStyle(context, source, stamp.state().rememberedSettings())
+              .usesSidecars(stamp.identity());
       checkpointed = checkpoints.advance(maintainedVersion, actionsSince, sidecars);
       checkpoints.mendPointer();
       new LogCompactor(context, head).advance(maintainedVersion);
@@ -155,7 +168,10 @@ final class DeltaView implements View {
   @Override
   public List<Attempt.File> attemptFiles() throws IOException {
     Future<List<Attempt.File>> vectors = context.tasks().start(new VectorFiles(context)::list);
-    return Stream.concat(Attempt.list(context.storage(), context.ownFolder()).stream(), context.tasks().await(vectors).stream()).toList();
+    return Stream.concat(
+            Attempt.list(context.storage(), context.ownFolder()).stream(),
+            context.tasks().await(vectors).stream())
+        .toList();
   }
 
   @Override
@@ -164,8 +180,15 @@ final class DeltaView implements View {
     TableModel model = stamp.state().model();
     Schema schema = model.presented(stamp.state().rememberedSettings());
     return new ViewHead(
-        DeltaTarget.FORMAT, stamp.identity().id(), head.log.newestVersion(), Storages.published(context.root()), null, schema,
-        model.identityColumns(schema), source.database(), source.name());
+        DeltaTarget.FORMAT,
+        stamp.identity().id(),
+        head.log.newestVersion(),
+        Storages.published(context.root()),
+        null,
+        schema,
+        model.identityColumns(schema),
+        source.database(),
+        source.name());
   }
 
   @Override
@@ -175,7 +198,9 @@ final class DeltaView implements View {
     long timeMillis = Math.max(System.currentTimeMillis(), stamp.state().timeMillis() + 1);
     List<Action> actions =
         List.of(
-            new Action("commitInfo", Stamp.commitInfo(UUID.randomUUID().toString(), timeMillis, "DROP FEATURE")),
+            new Action(
+                "commitInfo",
+                Stamp.commitInfo(UUID.randomUUID().toString(), timeMillis, "DROP FEATURE")),
             new Action(Action.PROTOCOL, open.protocol()),
             new Action(Action.METADATA, open.metadata(stamp.state())));
     if (!context.storage().createIfAbsent(head.commitPath(nextVersion()), Action.lines(actions))) {
@@ -194,7 +219,8 @@ final class DeltaView implements View {
       throw new ConflictException(path);
     }
     if (head.readPointer(context.storage()) > version) {
-      // The log is cut only below that checkpoint, so this name may have been free only because it was old.
+      // The log is cut only below that checkpoint, so this name may have been free only because it
+      // was old.
       throw new IOException("Other processes overtook the commit of " + path);
     }
     head.log.written(LogFolder.commitName(version), content.size());
@@ -212,8 +238,12 @@ final class DeltaView implements View {
     if (cold) {
       return Long.MAX_VALUE;
     }
-    boolean idle = actionsCommitted == 0 && requireNonNull(head.state).history().collected() >= collectible;
-    long spare = Math.max(SPARE_REQUESTS - REQUESTS_PER_ACTION * actionsCommitted, actionsCommitted / ACTIONS_PER_DELETE);
+    boolean idle =
+        actionsCommitted == 0 && requireNonNull(head.state).history().collected() >= collectible;
+    long spare =
+        Math.max(
+            SPARE_REQUESTS - REQUESTS_PER_ACTION * actionsCommitted,
+            actionsCommitted / ACTIONS_PER_DELETE);
     return idle ? 0 : spare - (checkpointed ? REQUESTS_PER_CHECKPOINT_PART : 0);
   }
 
@@ -224,11 +254,14 @@ final class DeltaView implements View {
         return stamp.retired();
       }
       Set<Long> origins = new HashSet<>();
-      reader.replay(version, version, action -> {
-        if (action.type().equals(Action.REMOVE)) {
-          origins.add(Retired.hash(files.origin(action)));
-        }
-      });
+      reader.replay(
+          version,
+          version,
+          action -> {
+            if (action.type().equals(Action.REMOVE)) {
+              origins.add(Retired.hash(files.origin(action)));
+            }
+          });
       return new Retired(origins, List.of());
     } catch (FileNotFoundException e) {
       return Retired.NOTHING;

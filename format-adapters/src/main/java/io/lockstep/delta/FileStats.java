@@ -1,11 +1,5 @@
 package io.lockstep.delta;
 
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.Objects;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import io.lockstep.core.Json;
@@ -16,18 +10,23 @@ import io.lockstep.core.view.ViewFile;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
-import org.apache.iceberg.types.Types;
-import org.jspecify.annotations.Nullable;
 import org.apache.iceberg.util.DateTimeUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a file's statistics in Delta's form. A bound that a reader might misparse is left out. */
 final class FileStats {
@@ -36,9 +35,16 @@ final class FileStats {
 
   private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
-  private static final DateTimeFormatter MILLIS = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS");
+  private static final DateTimeFormatter MILLIS =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS");
 
-  private static final Set<Type.TypeID> UNBOUNDED = Set.of(Type.TypeID.BOOLEAN, Type.TypeID.BINARY, Type.TypeID.FIXED, Type.TypeID.LIST, Type.TypeID.MAP);
+  private static final Set<Type.TypeID> UNBOUNDED =
+      Set.of(
+          Type.TypeID.BOOLEAN,
+          Type.TypeID.BINARY,
+          Type.TypeID.FIXED,
+          Type.TypeID.LIST,
+          Type.TypeID.MAP);
 
   private final Schema schema;
 
@@ -53,7 +59,8 @@ final class FileStats {
   /**
    * Prepares for a model's columns.
    *
-   * @param listedSoFar the columns that readers were told to skip by; null if all files are added anew
+   * @param listedSoFar the columns that readers were told to skip by; null if all files are added
+   *     anew
    */
   FileStats(TableModel model, Settings settings, @Nullable List<Integer> listedSoFar) {
     this.schema = model.columns().schema();
@@ -71,8 +78,8 @@ final class FileStats {
   }
 
   /**
-   * A column that is added later is not listed: older files have no bounds for it, and delta-rs would
-   * skip them when asked for its nulls.
+   * A column that is added later is not listed: older files have no bounds for it, and delta-rs
+   * would skip them when asked for its nulls.
    */
   List<Integer> listed() {
     return List.copyOf(listed);
@@ -121,8 +128,14 @@ final class FileStats {
   }
 
   private void index(NestedField shown, List<String> parent, String shownParent) {
-    List<String> path = Stream.concat(parent.stream(), Stream.of(schema.findField(shown.fieldId()).name())).toList();
-    String name = shownParent + (shown.name().matches("[A-Za-z_]\\w*") ? shown.name() : "`" + shown.name().replace("`", "``") + "`");
+    List<String> path =
+        Stream.concat(parent.stream(), Stream.of(schema.findField(shown.fieldId()).name()))
+            .toList();
+    String name =
+        shownParent
+            + (shown.name().matches("[A-Za-z_]\\w*")
+                ? shown.name()
+                : "`" + shown.name().replace("`", "``") + "`");
     if (shown.type() instanceof StructType struct) {
       struct.fields().forEach(child -> index(child, path, name + "."));
     } else if (paths.size() < MOST_COLUMNS && !UNBOUNDED.contains(shown.type().typeId())) {
@@ -146,7 +159,8 @@ final class FileStats {
     return switch (type.typeId()) {
       case INTEGER, LONG, STRING, DECIMAL -> value;
       case FLOAT, DOUBLE -> Double.isFinite(((Number) value).doubleValue()) ? value : null;
-      case DATE -> isOrdinary((Integer) value) ? LocalDate.ofEpochDay((Integer) value).toString() : null;
+      case DATE ->
+          isOrdinary((Integer) value) ? LocalDate.ofEpochDay((Integer) value).toString() : null;
       case TIMESTAMP -> timestamp((Types.TimestampType) type, (Long) value, upper);
       default -> null;
     };
@@ -156,7 +170,8 @@ final class FileStats {
   private static @Nullable String timestamp(Types.TimestampType type, long micros, boolean upper) {
     long millis = Math.floorDiv(micros, 1000L) + (upper && micros % 1000 != 0 ? 1 : 0);
     return isOrdinary(Math.floorDiv(millis, TimeUnit.DAYS.toMillis(1)))
-        ? MILLIS.format(DateTimeUtil.timestampFromMicros(millis * 1000)) + (type.shouldAdjustToUTC() ? "Z" : "")
+        ? MILLIS.format(DateTimeUtil.timestampFromMicros(millis * 1000))
+            + (type.shouldAdjustToUTC() ? "Z" : "")
         : null;
   }
 

@@ -12,12 +12,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.TypeUtil;
-import java.util.SortedSet;
+
 /**
  * What a Delta view's protocol and metadata hold besides its model.
  *
@@ -25,7 +26,13 @@ import java.util.SortedSet;
  * @param skippingColumns the IDs of the columns whose statistics readers are told to use
  * @param configuration the properties that were fixed when Lockstep began the view
  */
-record Identity(String id, String name, long createdMillis, SortedSet<String> features, Map<String, String> configuration, List<Integer> skippingColumns) {
+record Identity(
+    String id,
+    String name,
+    long createdMillis,
+    SortedSet<String> features,
+    Map<String, String> configuration,
+    List<Integer> skippingColumns) {
   /** No other writer knows it, so all refuse to commit to the table or to vacuum it. */
   static final String GUARD = "lockstepReadOnlyView";
 
@@ -34,11 +41,18 @@ record Identity(String id, String name, long createdMillis, SortedSet<String> fe
   static final String MARK = "lockstep.format";
 
   private static final String COMMIT_TIMES = "inCommitTimestamp";
-  private static final Set<String> READER_FEATURES = Set.of(DELETION_VECTORS, V2_CHECKPOINT, "timestampNtz", "columnMapping");
+  private static final Set<String> READER_FEATURES =
+      Set.of(DELETION_VECTORS, V2_CHECKPOINT, "timestampNtz", "columnMapping");
   private static final int DELTAS_OWN_RETENTION_HOURS = 168;
 
   static Identity create(String name, long timeMillis) {
-    return new Identity(UUID.randomUUID().toString(), name, timeMillis, new TreeSet<>(Set.of(GUARD, COMMIT_TIMES)), Map.of(), List.of());
+    return new Identity(
+        UUID.randomUUID().toString(),
+        name,
+        timeMillis,
+        new TreeSet<>(Set.of(GUARD, COMMIT_TIMES)),
+        Map.of(),
+        List.of());
   }
 
   /** Continues the table that has this metadata, from a version on. */
@@ -50,7 +64,8 @@ record Identity(String id, String name, long createdMillis, SortedSet<String> fe
         create(name, timeMillis).features,
         Map.of(
             "delta.inCommitTimestampEnablementVersion", Long.toString(version),
-            "delta.inCommitTimestampEnablementTimestamp", Long.toString(timeMillis)), List.of());
+            "delta.inCommitTimestampEnablementTimestamp", Long.toString(timeMillis)),
+        List.of());
   }
 
   /** This identity with the features that a state's columns need, and those in {@code more}. */
@@ -71,12 +86,21 @@ record Identity(String id, String name, long createdMillis, SortedSet<String> fe
   }
 
   Identity unguarded() {
-    return new Identity(id, name, createdMillis, new TreeSet<>(Sets.difference(features, Set.of(GUARD))), configuration, skippingColumns);
+    return new Identity(
+        id,
+        name,
+        createdMillis,
+        new TreeSet<>(Sets.difference(features, Set.of(GUARD))),
+        configuration,
+        skippingColumns);
   }
 
   ObjectNode protocol() {
     List<String> forReaders = features.stream().filter(READER_FEATURES::contains).toList();
-    ObjectNode protocol = Json.object().put("minReaderVersion", forReaders.isEmpty() ? 1 : 3).put("minWriterVersion", 7);
+    ObjectNode protocol =
+        Json.object()
+            .put("minReaderVersion", forReaders.isEmpty() ? 1 : 3)
+            .put("minWriterVersion", 7);
     if (!forReaders.isEmpty()) {
       forReaders.forEach(protocol.putArray("readerFeatures")::add);
     }
@@ -88,15 +112,19 @@ record Identity(String id, String name, long createdMillis, SortedSet<String> fe
     Settings settings = state.rememberedSettings();
     Schema schema = state.model().presented(settings);
     Columns columns = state.model().columns();
-    ObjectNode metadata = Json.object().put("id", id).put("name", name).put("createdTime", createdMillis);
+    ObjectNode metadata =
+        Json.object().put("id", id).put("name", name).put("createdTime", createdMillis);
     metadata.putObject("format").put("provider", "parquet").putObject("options");
-    metadata.put("schemaString", DeltaSchemas.toJson(schema, mapsColumns(state) ? columns.schema() : null));
+    metadata.put(
+        "schemaString", DeltaSchemas.toJson(schema, mapsColumns(state) ? columns.schema() : null));
     state.model().identityColumns(schema).forEach(metadata.putArray("partitionColumns")::add);
-    ObjectNode properties = metadata.putObject("configuration").put("delta.enableInCommitTimestamps", "true");
+    ObjectNode properties =
+        metadata.putObject("configuration").put("delta.enableInCommitTimestamps", "true");
     new TreeMap<>(configuration).forEach(properties::put);
     if (features.contains(GUARD)) {
       properties.put(MARK, Integer.toString(ViewState.FORMAT));
-      // Spark writes its files before it finds that it may not commit. This keeps them out of Hudi's partitions.
+      // Spark writes its files before it finds that it may not commit. This keeps them out of
+      // Hudi's partitions.
       properties.put("delta.randomizeFilePrefixes", "true");
     }
     if (features.contains(DELETION_VECTORS)) {
@@ -106,7 +134,9 @@ record Identity(String id, String name, long createdMillis, SortedSet<String> fe
       properties.put("delta.checkpointPolicy", "v2");
     }
     if (mapsColumns(state)) {
-      properties.put("delta.columnMapping.mode", "name").put("delta.columnMapping.maxColumnId", Integer.toString(columns.lastId()));
+      properties
+          .put("delta.columnMapping.mode", "name")
+          .put("delta.columnMapping.maxColumnId", Integer.toString(columns.lastId()));
     }
     String withStats = new FileStats(state.model(), settings, skippingColumns).columnList();
     if (!withStats.isEmpty()) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+
 /**
  * Writes log compaction files over each ten and each hundred commits. A large table's checkpoints
  * are far apart, and with these a reader, or a sync that starts cold, opens few files all the same.
@@ -16,9 +17,15 @@ record LogCompactor(ViewContext context, DeltaHead head) {
   /** Covers the spans that ended after a version. */
   void advance(long sinceVersion) throws IOException {
     long version = head.log.newestVersion();
-    long checkpoint = head.log.newestCheckpoint(head.origin(), version, head.log::isVisible).map(Checkpoint::version).orElse(head.origin());
+    long checkpoint =
+        head.log
+            .newestCheckpoint(head.origin(), version, head.log::isVisible)
+            .map(Checkpoint::version)
+            .orElse(head.origin());
     for (int span : SPANS) {
-      for (long last = (Math.max(0, sinceVersion) / span + 1) * span; last <= version; last += span) {
+      for (long last = (Math.max(0, sinceVersion) / span + 1) * span;
+          last <= version;
+          last += span) {
         if (last - span >= checkpoint) {
           compact(last - span + 1, last);
         }
@@ -35,7 +42,8 @@ record LogCompactor(ViewContext context, DeltaHead head) {
     Map<String, Action> newest = new LinkedHashMap<>();
     reader.replay(first, last, action -> newest.put(action.identity(), action));
     if (!newest.isEmpty()) {
-      LogFolder.Segment compacted = new LogFolder.Segment(LogFolder.compactedName(first, last), first, last);
+      LogFolder.Segment compacted =
+          new LogFolder.Segment(LogFolder.compactedName(first, last), first, last);
       ByteSource content = Action.lines(newest.values());
       context.storage().createIfAbsent(head.log.pathOf(compacted.name()), content);
       head.log.written(compacted.name(), content.size());

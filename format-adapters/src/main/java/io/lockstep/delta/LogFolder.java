@@ -1,5 +1,7 @@
 package io.lockstep.delta;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
@@ -20,13 +22,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** The files of a Delta log: listed once, then kept up to date with what this process does. */
 final class LogFolder {
   static final String LAST_CHECKPOINT = "_last_checkpoint";
 
   private static final Pattern NUMBERED = Pattern.compile("(\\d{20})\\..+");
-  private static final Pattern COMPACTED = Pattern.compile("\\d{20}\\.(\\d{20})\\.compacted\\.json");
+  private static final Pattern COMPACTED =
+      Pattern.compile("\\d{20}\\.(\\d{20})\\.compacted\\.json");
 
   private final String path;
 
@@ -47,7 +50,10 @@ final class LogFolder {
     LogFolder log = new LogFolder(context.root() + "/_delta_log");
     for (FileInfo file : context.storage().list(log.path)) {
       if (file.name().equals(Checkpoint.SIDECARS)) {
-        context.storage().list(log.pathOf(file.name())).forEach(sidecar -> log.add(file.name() + "/" + sidecar.name(), sidecar));
+        context
+            .storage()
+            .list(log.pathOf(file.name()))
+            .forEach(sidecar -> log.add(file.name() + "/" + sidecar.name(), sidecar));
       } else {
         log.add(file.name(), file);
       }
@@ -93,21 +99,31 @@ final class LogFolder {
   }
 
   List<Integer> missingParts(Checkpoint checkpoint) {
-    return IntStream.range(0, checkpoint.parts()).filter(part -> file(checkpoint.version(), checkpoint.partName(part)) == null).boxed().toList();
+    return IntStream.range(0, checkpoint.parts())
+        .filter(part -> file(checkpoint.version(), checkpoint.partName(part)) == null)
+        .boxed()
+        .toList();
   }
 
   boolean isComplete(Checkpoint checkpoint) {
-    return files.getOrDefault(checkpoint.version(), Map.of()).size() >= checkpoint.parts() && missingParts(checkpoint).isEmpty();
+    return files.getOrDefault(checkpoint.version(), Map.of()).size() >= checkpoint.parts()
+        && missingParts(checkpoint).isEmpty();
   }
 
   /** Whether readers can start from it. */
   boolean isVisible(Checkpoint checkpoint) {
-    return checkpoint.sidecars() ? file(checkpoint.version(), checkpoint.manifestName()) != null : isComplete(checkpoint);
+    return checkpoint.sidecars()
+        ? file(checkpoint.version(), checkpoint.manifestName()) != null
+        : isComplete(checkpoint);
   }
 
   /** The newest checkpoint between two versions, both included, that passes a test. */
   Optional<Checkpoint> newestCheckpoint(long first, long last, Predicate<Checkpoint> test) {
-    return first > last ? Optional.empty() : checkpoints.subMap(first, true, last, true).descendingMap().values().stream().filter(test).findFirst();
+    return first > last
+        ? Optional.empty()
+        : checkpoints.subMap(first, true, last, true).descendingMap().values().stream()
+            .filter(test)
+            .findFirst();
   }
 
   /** The fewest commits and compactions that cover a range of versions, in order. */
@@ -127,7 +143,9 @@ final class LogFolder {
     return segments;
   }
 
-  /** Forgets at most {@code limit} files of earlier versions, oldest first, and returns their names. */
+  /**
+   * Forgets at most {@code limit} files of earlier versions, oldest first, and returns their names.
+   */
   List<String> forgetBefore(long version, long limit) {
     List<String> names = new ArrayList<>();
     while (names.size() < limit && !files.headMap(version).isEmpty()) {
@@ -135,7 +153,8 @@ final class LogFolder {
       commits.remove(oldest.getKey());
       checkpoints.remove(oldest.getKey());
       // In this order a checkpoint's manifest goes before its sidecars.
-      List<String> some = oldest.getValue().keySet().stream().sorted().limit(limit - names.size()).toList();
+      List<String> some =
+          oldest.getValue().keySet().stream().sorted().limit(limit - names.size()).toList();
       some.forEach(oldest.getValue()::remove);
       names.addAll(some);
       if (oldest.getValue().isEmpty()) {
@@ -155,7 +174,8 @@ final class LogFolder {
   /** Forgets a checkpoint that readers never saw, and returns its files' names. */
   List<String> forget(Checkpoint checkpoint) {
     checkpoints.remove(checkpoint.version());
-    List<String> names = IntStream.range(0, checkpoint.parts()).mapToObj(checkpoint::partName).toList();
+    List<String> names =
+        IntStream.range(0, checkpoint.parts()).mapToObj(checkpoint::partName).toList();
     names.forEach(requireNonNull(files.get(checkpoint.version()))::remove);
     return names;
   }
@@ -164,7 +184,8 @@ final class LogFolder {
     Optional<Checkpoint> checkpoint = Checkpoint.of(name);
     Matcher numbered = NUMBERED.matcher(name);
     if (checkpoint.isPresent() || numbered.matches()) {
-      long version = checkpoint.map(Checkpoint::version).orElseGet(() -> Long.parseLong(numbered.group(1)));
+      long version =
+          checkpoint.map(Checkpoint::version).orElseGet(() -> Long.parseLong(numbered.group(1)));
       files.computeIfAbsent(version, key -> new HashMap<>()).put(name, file);
       checkpoint.ifPresent(found -> checkpoints.put(version, found));
       if (name.equals(commitName(version))) {

@@ -1,12 +1,16 @@
 package io.lockstep.delta;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lockstep.core.Json;
 import io.lockstep.core.parquet.Row;
 import io.lockstep.core.schema.Columns;
 import io.lockstep.core.storage.FileInfo;
 import io.lockstep.core.view.ViewContext;
+import io.lockstep.delta.LogFolder.Segment;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -20,9 +24,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNull;
-import com.fasterxml.jackson.databind.MappingIterator;
-import io.lockstep.delta.LogFolder.Segment;
 
 /** Replays a log: the parts of a checkpoint that matter, then the commits since. */
 record LogReader(ViewContext context, DeltaHead head) {
@@ -35,8 +36,10 @@ record LogReader(ViewContext context, DeltaHead head) {
   }
 
   /** The actions after {@code base}, up to a version. */
-  void replay(Optional<Checkpoint> base, long version, Consumer<Action> actions) throws IOException {
-    replay(base.map(checkpoint -> checkpoint.version() + 1).orElse(head.origin()), version, actions);
+  void replay(Optional<Checkpoint> base, long version, Consumer<Action> actions)
+      throws IOException {
+    replay(
+        base.map(checkpoint -> checkpoint.version() + 1).orElse(head.origin()), version, actions);
   }
 
   void replay(long first, long last, Consumer<Action> actions) throws IOException {
@@ -44,7 +47,10 @@ record LogReader(ViewContext context, DeltaHead head) {
     context
         .tasks()
         .forEach(
-            segments.stream().filter(segment -> !head.segments.containsKey(segment) && sizeOf(segment) <= KEPT_BYTES).toList(),
+            segments.stream()
+                .filter(
+                    segment -> !head.segments.containsKey(segment) && sizeOf(segment) <= KEPT_BYTES)
+                .toList(),
             segment -> {
               List<Action> all = new ArrayList<>();
               stream(segment, all::add);
@@ -62,17 +68,28 @@ record LogReader(ViewContext context, DeltaHead head) {
 
   /** The live files of some groups, without their statistics. */
   Collection<Action> files(Set<String> keys) throws IOException {
-    return state(checkpoint -> keys.stream().map(checkpoint::partOf).distinct().toList(), keys::contains).stream().filter(Action::isAdd).toList();
+    return state(
+            checkpoint -> keys.stream().map(checkpoint::partOf).distinct().toList(), keys::contains)
+        .stream()
+        .filter(Action::isAdd)
+        .toList();
   }
 
   /** Every live file without its statistics, and the newest protocol and metadata. */
   Collection<Action> everything() throws IOException {
-    return state(checkpoint -> IntStream.range(0, checkpoint.parts()).boxed().toList(), key -> true);
+    return state(
+        checkpoint -> IntStream.range(0, checkpoint.parts()).boxed().toList(), key -> true);
   }
 
-  void readPart(Checkpoint checkpoint, int part, Columns columns, Consumer<Row> rows) throws IOException {
+  void readPart(Checkpoint checkpoint, int part, Columns columns, Consumer<Row> rows)
+      throws IOException {
     String name = checkpoint.partName(part);
-    CheckpointRows.read(context, head.log.pathOf(name), requireNonNull(head.log.file(checkpoint.version(), name)).sizeBytes(), columns, rows);
+    CheckpointRows.read(
+        context,
+        head.log.pathOf(name),
+        requireNonNull(head.log.file(checkpoint.version(), name)).sizeBytes(),
+        columns,
+        rows);
   }
 
   long sizeOf(Segment segment) {
@@ -80,7 +97,8 @@ record LogReader(ViewContext context, DeltaHead head) {
     return file == null ? 0 : file.sizeBytes();
   }
 
-  private Collection<Action> state(Function<Checkpoint, List<Integer>> parts, Predicate<String> wanted) throws IOException {
+  private Collection<Action> state(
+      Function<Checkpoint, List<Integer>> parts, Predicate<String> wanted) throws IOException {
     long version = head.log.newestVersion();
     Optional<Checkpoint> base = base(version);
     Map<String, Action> state = new ConcurrentHashMap<>();
@@ -94,15 +112,23 @@ record LogReader(ViewContext context, DeltaHead head) {
                   .ifPresent(action -> state.put(action.identity(), action));
             }
           };
-      context.tasks().forEach(parts.apply(base.get()), part -> readPart(base.get(), part, CheckpointRows.WITHOUT_STATS, keep));
+      context
+          .tasks()
+          .forEach(
+              parts.apply(base.get()),
+              part -> readPart(base.get(), part, CheckpointRows.WITHOUT_STATS, keep));
     }
     replay(
-        base, version,
+        base,
+        version,
         action -> {
           if (!action.isFile()) {
             state.put(action.identity(), action);
           } else if (wanted.test(action.key())) {
-            Action light = new Action(action.type(), Json.object().<ObjectNode>setAll(action.body()).without("stats"));
+            Action light =
+                new Action(
+                    action.type(),
+                    Json.object().<ObjectNode>setAll(action.body()).without("stats"));
             state.compute(action.identity(), (identity, old) -> action.isAdd() ? light : null);
           }
         });

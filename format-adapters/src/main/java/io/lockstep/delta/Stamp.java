@@ -1,5 +1,7 @@
 package io.lockstep.delta;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -13,7 +15,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * What Lockstep stores in the first line of each commit. From it alone the next commit can be made.
  *
@@ -22,7 +24,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param files how many files the version has
  * @param retired with own files relative to the table's root
  */
-record Stamp(long attempt, ViewState state, Identity identity, long origin, long files, Retired retired) {
+record Stamp(
+    long attempt, ViewState state, Identity identity, long origin, long files, Retired retired) {
   private static final String FIELD = "lockstep";
 
   /** The stamp of a commit; null if another program wrote it. */
@@ -41,7 +44,8 @@ record Stamp(long attempt, ViewState state, Identity identity, long origin, long
 
   /** Whether this very attempt wrote the commit, judged from its first bytes. */
   boolean isIn(Storage storage, String commitPath) throws IOException {
-    byte[] start = ("{\"commitInfo\":{\"txnId\":\"" + Long.toHexString(attempt) + "\"").getBytes(UTF_8);
+    byte[] start =
+        ("{\"commitInfo\":{\"txnId\":\"" + Long.toHexString(attempt) + "\"").getBytes(UTF_8);
     try (InputStream in = storage.open(commitPath)) {
       return Arrays.equals(in.readNBytes(start.length), start);
     } catch (FileNotFoundException e) {
@@ -63,7 +67,11 @@ record Stamp(long attempt, ViewState state, Identity identity, long origin, long
   }
 
   static ObjectNode commitInfo(String id, long timeMillis, String operation) {
-    ObjectNode info = Json.object().put("txnId", id).put("inCommitTimestamp", timeMillis).put("timestamp", timeMillis);
+    ObjectNode info =
+        Json.object()
+            .put("txnId", id)
+            .put("inCommitTimestamp", timeMillis)
+            .put("timestamp", timeMillis);
     info.put("operation", operation).put("engineInfo", "Lockstep").putObject("operationParameters");
     return info;
   }

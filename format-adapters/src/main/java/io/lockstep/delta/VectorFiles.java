@@ -18,18 +18,23 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.roaringbitmap.RoaringBitmap;
+
 /** The files of deletion vectors, one vector each, and the descriptors that point at them. */
 record VectorFiles(ViewContext context) {
   /** Trino takes vectors only from a folder under the root whose name is letters and digits. */
   private static final String FOLDER = "lockstepdv";
 
   private static final Pattern NAME = Pattern.compile("deletion_vector_([0-9a-f-]{36})\\.bin");
-  private static final String Z85 = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#";
+  private static final String Z85 =
+      "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#";
   private static final int FILE_NUMBER_BITS = 24;
 
-  /** Writes a vector, and returns its descriptor. The file's UUID spells its version and attempt. */
+  /**
+   * Writes a vector, and returns its descriptor. The file's UUID spells its version and attempt.
+   */
   ObjectNode write(RoaringBitmap positions, Attempt attempt) throws IOException {
-    UUID id = new UUID((attempt.version() << FILE_NUMBER_BITS) | attempt.nextFileNumber(), attempt.id());
+    UUID id =
+        new UUID((attempt.version() << FILE_NUMBER_BITS) | attempt.nextFileNumber(), attempt.id());
     byte[] vector = DeletionVectors.encode(positions);
     try (OutputStream out = context.storage().create(context.root() + "/" + relativePath(id))) {
       out.write(1); // The file format's version.
@@ -46,7 +51,9 @@ record VectorFiles(ViewContext context) {
   /** The path of a descriptor's file, relative to the root; none if it is not one of ours. */
   static Optional<String> relativePath(JsonNode descriptor) {
     String text = descriptor.path("pathOrInlineDv").asText();
-    return text.startsWith(FOLDER) ? Optional.of(relativePath(decode(text.substring(FOLDER.length())))) : Optional.empty();
+    return text.startsWith(FOLDER)
+        ? Optional.of(relativePath(decode(text.substring(FOLDER.length()))))
+        : Optional.empty();
   }
 
   List<Attempt.File> list() throws IOException {
@@ -55,10 +62,15 @@ record VectorFiles(ViewContext context) {
       Matcher name = NAME.matcher(file.name());
       if (name.matches()) {
         UUID id = UUID.fromString(name.group(1));
-        files.add(new Attempt.File(context.root() + "/" + relativePath(id), id.getMostSignificantBits() >>> FILE_NUMBER_BITS, id.getLeastSignificantBits(), file.modifiedMillis()));
- }
- }
- return files;
+        files.add(
+            new Attempt.File(
+                context.root() + "/" + relativePath(id),
+                id.getMostSignificantBits() >>> FILE_NUMBER_BITS,
+                id.getLeastSignificantBits(),
+                file.modifiedMillis()));
+      }
+    }
+    return files;
   }
 
   private static String relativePath(UUID id) {
@@ -66,7 +78,11 @@ record VectorFiles(ViewContext context) {
   }
 
   private static String encode(UUID id) {
-    ByteBuffer bytes = ByteBuffer.allocate(16).putLong(id.getMostSignificantBits()).putLong(id.getLeastSignificantBits()).flip();
+    ByteBuffer bytes =
+        ByteBuffer.allocate(16)
+            .putLong(id.getMostSignificantBits())
+            .putLong(id.getLeastSignificantBits())
+            .flip();
     StringBuilder text = new StringBuilder();
     while (bytes.hasRemaining()) {
       long word = Integer.toUnsignedLong(bytes.getInt());

@@ -31,25 +31,35 @@ record AnySnapshot(ViewContext context, String manifestList) {
   }
 
   List<String> originsRemovedBy(long snapshotId) throws IOException {
-    List<String> written = manifests(list -> Objects.equals(list.get("added_snapshot_id"), snapshotId));
+    List<String> written =
+        manifests(list -> Objects.equals(list.get("added_snapshot_id"), snapshotId));
     return origins(paths(written, entry -> entry.get("status").equals(DELETED)));
   }
 
   private List<String> origins(List<String> paths) {
     String base = context.sourcePath() + "/";
-    return paths.stream().filter(path -> path.startsWith(base)).map(path -> path.substring(base.length())).toList();
+    return paths.stream()
+        .filter(path -> path.startsWith(base))
+        .map(path -> path.substring(base.length()))
+        .toList();
   }
 
   private List<String> manifests(Predicate<GenericRecord> wanted) throws IOException {
     return select(stored(manifestList), wanted, record -> record.get("manifest_path"));
   }
 
-  private List<String> paths(List<String> manifests, Predicate<GenericRecord> wanted) throws IOException {
-    Function<GenericRecord, Object> path = entry -> ((GenericRecord) entry.get("data_file")).get("file_path");
-    return context.tasks().map(manifests, 4, manifest -> select(manifest, wanted, path)).stream().flatMap(List::stream).toList();
+  private List<String> paths(List<String> manifests, Predicate<GenericRecord> wanted)
+      throws IOException {
+    Function<GenericRecord, Object> path =
+        entry -> ((GenericRecord) entry.get("data_file")).get("file_path");
+    return context.tasks().map(manifests, 4, manifest -> select(manifest, wanted, path)).stream()
+        .flatMap(List::stream)
+        .toList();
   }
 
-  private List<String> select(String file, Predicate<GenericRecord> wanted, Function<GenericRecord, Object> path) throws IOException {
+  private List<String> select(
+      String file, Predicate<GenericRecord> wanted, Function<GenericRecord, Object> path)
+      throws IOException {
     List<String> paths = new ArrayList<>();
     try (DataFileStream<GenericRecord> records = AvroFiles.open(context.storage(), file)) {
       for (GenericRecord record : records) {

@@ -1,13 +1,14 @@
 package io.lockstep.iceberg;
 
-import org.apache.avro.file.CodecFactory;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.io.CountingOutputStream;
 import io.lockstep.core.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
@@ -23,20 +24,28 @@ final class AvroFiles {
   private AvroFiles() {}
 
   static DataFileStream<GenericRecord> open(Storage storage, String path) throws IOException {
-    return new DataFileStream<>(new ByteArrayInputStream(storage.read(path)), new GenericDatumReader<>(null, null, DATA));
+    return new DataFileStream<>(
+        new ByteArrayInputStream(storage.read(path)), new GenericDatumReader<>(null, null, DATA));
   }
 
   /**
-   * Writes a file and returns its size. It is not compressed: a commit rewrites whole manifests, and
-   * deflating them would take most of its time.
+   * Writes a file and returns its size. It is not compressed: a commit rewrites whole manifests,
+   * and deflating them would take most of its time.
    */
-  static long write(Storage storage, String path, org.apache.avro.Schema schema, Map<String, byte[]> header, Iterable<ByteBuffer> records)
+  static long write(
+      Storage storage,
+      String path,
+      org.apache.avro.Schema schema,
+      Map<String, byte[]> header,
+      Iterable<ByteBuffer> records)
       throws IOException {
     try (CountingOutputStream out = new CountingOutputStream(storage.create(path))) {
-      try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema, DATA))) {
+      try (DataFileWriter<Object> writer =
+          new DataFileWriter<>(new GenericDatumWriter<>(schema, DATA))) {
         header.forEach(writer::setMeta);
-        writer.setCodec(CodecFactory.nullCodec()); // PyIceberg takes a file that names no codec for gzip.
- writer.setFlushOnEveryBlock(false);
+        writer.setCodec(
+            CodecFactory.nullCodec()); // PyIceberg takes a file that names no codec for gzip.
+        writer.setFlushOnEveryBlock(false);
         writer.create(schema, out);
         for (ByteBuffer encoded : records) {
           writer.appendEncoded(encoded);

@@ -13,9 +13,8 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.Schema;
-import org.roaringbitmap.RoaringBitmap;
 import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.inmemory.InMemoryOutputFile;
 import org.apache.iceberg.io.DeleteSchemaUtil;
 import org.apache.iceberg.puffin.Blob;
@@ -23,6 +22,7 @@ import org.apache.iceberg.puffin.BlobMetadata;
 import org.apache.iceberg.puffin.Puffin;
 import org.apache.iceberg.puffin.PuffinWriter;
 import org.apache.iceberg.puffin.StandardBlobTypes;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Writes one data file's deleted rows: as positions in version 2, as a vector in version 3. */
 record DeleteFiles(ViewContext context, Attempt attempt, int formatVersion) {
@@ -45,10 +45,21 @@ record DeleteFiles(ViewContext context, Attempt attempt, int formatVersion) {
     } else {
       sizeBytes = positions(path, dataPath, positions);
       // Equal, whole bounds tell readers that the file applies to this data file alone.
-      stats = List.of(new ColumnStats(MetadataColumns.DELETE_FILE_PATH.fieldId(), 0L, dataPath, dataPath));
+      stats =
+          List.of(
+              new ColumnStats(MetadataColumns.DELETE_FILE_PATH.fieldId(), 0L, dataPath, dataPath));
     }
-    ViewFile file = new ViewFile(ViewFile.Role.AMENDED, name, sizeBytes, positions.getLongCardinality(), data.partition(), stats, null);
-    return new EntryCodec.NewFile(Storages.published(path), file, POSITIONS::findType, dataPath, blob);
+    ViewFile file =
+        new ViewFile(
+            ViewFile.Role.AMENDED,
+            name,
+            sizeBytes,
+            positions.getLongCardinality(),
+            data.partition(),
+            stats,
+            null);
+    return new EntryCodec.NewFile(
+        Storages.published(path), file, POSITIONS::findType, dataPath, blob);
   }
 
   private long positions(String path, String dataPath, RoaringBitmap positions) throws IOException {
@@ -61,14 +72,23 @@ record DeleteFiles(ViewContext context, Attempt attempt, int formatVersion) {
     return writer.footer().sizeBytes();
   }
 
-  private static EntryCodec.Blob vector(InMemoryOutputFile file, String dataPath, RoaringBitmap positions) throws IOException {
+  private static EntryCodec.Blob vector(
+      InMemoryOutputFile file, String dataPath, RoaringBitmap positions) throws IOException {
     try (PuffinWriter puffin = Puffin.write(file).createdBy("Lockstep").build()) {
       BlobMetadata written =
           puffin.write(
               new Blob(
-                  StandardBlobTypes.DV_V1, List.of(MetadataColumns.ROW_POSITION.fieldId()), -1, -1,
-                  ByteBuffer.wrap(DeletionVectors.encode(positions)), null,
-                  Map.of("referenced-data-file", dataPath, "cardinality", Long.toString(positions.getLongCardinality()))));
+                  StandardBlobTypes.DV_V1,
+                  List.of(MetadataColumns.ROW_POSITION.fieldId()),
+                  -1,
+                  -1,
+                  ByteBuffer.wrap(DeletionVectors.encode(positions)),
+                  null,
+                  Map.of(
+                      "referenced-data-file",
+                      dataPath,
+                      "cardinality",
+                      Long.toString(positions.getLongCardinality()))));
       return new EntryCodec.Blob(written.offset(), written.length());
     }
   }

@@ -3,6 +3,7 @@ package io.lockstep.iceberg;
 import java.nio.ByteBuffer;
 import org.apache.iceberg.StructLike;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One file in a manifest. All but its status stays encoded from the day it is added, so rewriting a
  * manifest copies bytes.
@@ -40,6 +41,17 @@ record Entry(
   }
 
   Entry ofRevision(String newOrigin, String newRevision) {
-    return new Entry(key, newOrigin, newRevision, status, snapshotId, sequenceNumber, path, partition, rows, sizeBytes, encoded);
+    return new Entry(
+        key,
+        newOrigin,
+        newRevision,
+        status,
+        snapshotId,
+        sequenceNumber,
+        path,
+        partition,
+        rows,
+        sizeBytes,
+        encoded);
   }
 }

@@ -37,36 +37,50 @@ final class Headers {
   /** A copy of {@code old} that has the model's schema and partitioning as its current ones. */
   static ObjectNode shaped(ObjectNode old, TableModel model, Settings settings) {
     ObjectNode header = old.deepCopy();
-    int formatVersion = Math.max(settings.get(Setting.ICEBERG_VERSION), old.path("format-version").asInt());
+    int formatVersion =
+        Math.max(settings.get(Setting.ICEBERG_VERSION), old.path("format-version").asInt());
     header.put("format-version", formatVersion);
     Schema schema = model.presented(settings);
     ObjectNode schemaJson = Json.read(SchemaParser.toJson(schema), ObjectNode.class);
-    header.put("current-schema-id", findOrAdd(header.withArrayProperty("schemas"), "schema-id", schemaJson));
+    header.put(
+        "current-schema-id",
+        findOrAdd(header.withArrayProperty("schemas"), "schema-id", schemaJson));
     ObjectNode spec = Json.object();
     ArrayNode fields = spec.putArray("fields");
     header.put("last-partition-id", header.path("last-partition-id").asInt(999));
     for (Partition partition : model.partitions()) {
       fields.add(partitionField(header, partition, model.column(partition).fieldId(), schema));
     }
-    header.put("default-spec-id", findOrAdd(header.withArrayProperty("partition-specs"), "spec-id", spec));
+    header.put(
+        "default-spec-id", findOrAdd(header.withArrayProperty("partition-specs"), "spec-id", spec));
     ObjectNode unsorted = Json.object();
     unsorted.putArray("fields");
-    header.put("default-sort-order-id", findOrAdd(header.withArrayProperty("sort-orders"), "order-id", unsorted));
+    header.put(
+        "default-sort-order-id",
+        findOrAdd(header.withArrayProperty("sort-orders"), "order-id", unsorted));
     return header;
   }
 
   /** Stores the state, and keeps engines from writing to the view or deleting through it. */
-  static void stamp(ObjectNode header, ViewContext context, ViewState state, long version, Map<Long, String> expired) {
+  static void stamp(
+      ObjectNode header,
+      ViewContext context,
+      ViewState state,
+      long version,
+      Map<Long, String> expired) {
     String location = Storages.published(context.ownFolder());
     Columns columns = state.model().columns();
-    header.put("location", location).put("last-updated-ms", Math.max(System.currentTimeMillis(), state.timeMillis()));
+    header
+        .put("location", location)
+        .put("last-updated-ms", Math.max(System.currentTimeMillis(), state.timeMillis()));
     header.put("last-column-id", Math.max(columns.lastId(), header.path("last-column-id").asInt()));
     header
         .withObjectProperty("properties")
         .put(TableProperties.GC_ENABLED, "false")
         // Iceberg refuses any commit to a file-system table that has this property.
         .put(TableProperties.WRITE_METADATA_LOCATION, location + "/metadata")
-        // A REST or custom catalog writes a metadata file of its own for each commit that it follows.
+        // A REST or custom catalog writes a metadata file of its own for each commit that it
+        // follows.
         .put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true")
         .put(TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "20")
         .put(TableProperties.DEFAULT_NAME_MAPPING, Json.write(nameMapping(columns, Columns.ROOT)))
@@ -78,15 +92,24 @@ final class Headers {
 
   static ObjectNode released(ObjectNode old, ViewContext context) {
     ObjectNode header = old.deepCopy();
-    header.put("location", Storages.published(context.root())).put("last-updated-ms", System.currentTimeMillis());
+    header
+        .put("location", Storages.published(context.root()))
+        .put("last-updated-ms", System.currentTimeMillis());
     header
         .withObjectProperty("properties")
         .put(RELEASED, "true")
-        .remove(List.of(TableProperties.GC_ENABLED, TableProperties.WRITE_METADATA_LOCATION, STATE, VERSION, EXPIRED));
+        .remove(
+            List.of(
+                TableProperties.GC_ENABLED,
+                TableProperties.WRITE_METADATA_LOCATION,
+                STATE,
+                VERSION,
+                EXPIRED));
     return header;
   }
 
-  private static ObjectNode partitionField(ObjectNode header, Partition partition, int sourceId, Schema schema) {
+  private static ObjectNode partitionField(
+      ObjectNode header, Partition partition, int sourceId, Schema schema) {
     String transform = partition.transform().icebergName();
     String name = schema.findField(sourceId).name();
     if (partition.transform() != Partition.Transform.IDENTITY) {
@@ -95,9 +118,11 @@ final class Headers {
         name += "_";
       }
     }
-    ObjectNode field = Json.object().put("name", name).put("transform", transform).put("source-id", sourceId);
+    ObjectNode field =
+        Json.object().put("name", name).put("transform", transform).put("source-id", sourceId);
     for (JsonNode known : header.path("partition-specs").findParents("source-id")) {
-      if (known.path("source-id").asInt() == sourceId && known.path("transform").asText().equals(transform)) {
+      if (known.path("source-id").asInt() == sourceId
+          && known.path("transform").asText().equals(transform)) {
         return field.put("field-id", known.path("field-id").asInt());
       }
     }
@@ -110,7 +135,8 @@ final class Headers {
     int nextId = 0;
     for (JsonNode item : known) {
       int id = item.path(idName).asInt();
-      if (item.path("fields").equals(wanted.path("fields")) && item.path("identifier-field-ids").isEmpty()) {
+      if (item.path("fields").equals(wanted.path("fields"))
+          && item.path("identifier-field-ids").isEmpty()) {
         return id;
       }
       nextId = Math.max(nextId, id + 1);
@@ -124,8 +150,17 @@ final class Headers {
     Map<Integer, ObjectNode> byId = new TreeMap<>();
     columns
         .namesIn(parentId)
-        .forEach((name, id) -> byId.computeIfAbsent(id, key -> Json.object().put("field-id", id)).withArrayProperty("names").add(name));
-    byId.forEach((id, field) -> mapping.add(columns.namesIn(id).isEmpty() ? field : field.set("fields", nameMapping(columns, id))));
+        .forEach(
+            (name, id) ->
+                byId.computeIfAbsent(id, key -> Json.object().put("field-id", id))
+                    .withArrayProperty("names")
+                    .add(name));
+    byId.forEach(
+        (id, field) ->
+            mapping.add(
+                columns.namesIn(id).isEmpty()
+                    ? field
+                    : field.set("fields", nameMapping(columns, id))));
     return mapping;
   }
 }

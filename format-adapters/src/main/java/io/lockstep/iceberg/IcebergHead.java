@@ -14,6 +14,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+
 /** What is known of an Iceberg view's newest version. One sync at a time has it. */
 final class IcebergHead {
   /** What versions retired, as far as this process has written or read them. */
@@ -42,7 +43,10 @@ final class IcebergHead {
       return head;
     }
     String path = folder.path() + "/" + file.name();
-    TableDocument document = file.name().contains(".gz") ? TableDocument.empty() : TableDocument.parse(context.storage().read(path));
+    TableDocument document =
+        file.name().contains(".gz")
+            ? TableDocument.empty()
+            : TableDocument.parse(context.storage().read(path));
     JsonNode properties = document.properties();
     if (properties.has(Headers.STATE)) {
       if (properties.path(Headers.VERSION).asLong() != folder.newestVersion()) {

@@ -5,6 +5,7 @@ import io.lockstep.core.view.Target;
 import io.lockstep.core.view.View;
 import io.lockstep.core.view.ViewContext;
 import java.io.IOException;
+
 /** Publishes a table as Iceberg, in the layout of a file-system table. */
 public final class IcebergTarget implements Target {
   public static final String FORMAT = "ICEBERG";
@@ -16,8 +17,8 @@ public final class IcebergTarget implements Target {
 
   /**
    * Iceberg's Java readers take a two-level list's repetition level from the group above it, and so
-   * run past the end of the first row; no metadata changes that. They compare a filter's microseconds
-   * with a row group's raw statistics, which skips rows counted in milliseconds.
+   * run past the end of the first row; no metadata changes that. They compare a filter's
+   * microseconds with a row group's raw statistics, which skips rows counted in milliseconds.
    */
   @Override
   public Verdict verdict(Quirk quirk) {

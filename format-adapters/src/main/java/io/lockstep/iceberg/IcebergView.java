@@ -1,9 +1,8 @@
 package io.lockstep.iceberg;
 
-import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.types.Types;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.lockstep.core.catalog.ViewHead;
@@ -36,11 +35,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** An Iceberg view during one sync. */
 final class IcebergView implements View {
   private static final WarmHeads<IcebergHead> WARM = new WarmHeads<>();
@@ -54,7 +54,6 @@ final class IcebergView implements View {
   /** The manifests of the last look-up, which the draft is about to rewrite. */
   private final Map<String, List<Entry>> recent = new ConcurrentHashMap<>();
 
-  
   private boolean committed;
 
   private IcebergView(ViewContext context, MetadataFolder folder, IcebergHead head, boolean cold) {
@@ -63,7 +62,6 @@ final class IcebergView implements View {
     this.head = head;
     this.cold = cold;
     this.files = new SnapshotFiles(context, head);
-    
   }
 
   static IcebergView open(ViewContext context) throws IOException {
@@ -104,26 +102,35 @@ final class IcebergView implements View {
   public boolean accepts(TableModel model, Settings settings) {
     ViewState state = requireNonNull(head.state);
     int wanted = settings.get(Setting.ICEBERG_VERSION);
-    boolean sameNames = settings.get(Setting.LOWERCASE_COLUMNS).equals(state.rememberedSettings().get(Setting.LOWERCASE_COLUMNS));
-    return wanted <= head.document().formatVersion() && (sameNames || model.partitions().isEmpty()) && !widens(state.model().columns(), model.columns());
+    boolean sameNames =
+        settings
+            .get(Setting.LOWERCASE_COLUMNS)
+            .equals(state.rememberedSettings().get(Setting.LOWERCASE_COLUMNS));
+    return wanted <= head.document().formatVersion()
+        && (sameNames || model.partitions().isEmpty())
+        && !widens(state.model().columns(), model.columns());
   }
 
   /** PyIceberg cannot decode the four-byte bounds of a column that is now a long. */
   private static boolean widens(Columns before, Columns after) {
     return before.era() != after.era()
         && TypeUtil.indexById(before.schema().asStruct()).values().stream()
-            .anyMatch(old -> old.type().equals(Types.IntegerType.get()) && Types.LongType.get().equals(after.schema().findType(old.fieldId())));
+            .anyMatch(
+                old ->
+                    old.type().equals(Types.IntegerType.get())
+                        && Types.LongType.get().equals(after.schema().findType(old.fieldId())));
   }
 
   @Override
   public boolean isStranded() {
- return head.state != null && !isHere();
- }
+    return head.state != null && !isHere();
+  }
 
   @Override
- public @Nullable Columns inherited() {
+  public @Nullable Columns inherited() {
     return head.state == null && head.file != null
-        ? Columns.inherit(head.document().schema(), head.document().header().path("last-column-id").asInt())
+        ? Columns.inherit(
+            head.document().schema(), head.document().header().path("last-column-id").asInt())
         : null;
   }
 
@@ -136,7 +143,12 @@ final class IcebergView implements View {
     context
         .tasks()
         .forEach(
-            keys.stream().map(shards::floorKey).distinct().map(start -> shards.get(start).data()).filter(Objects::nonNull).toList(),
+            keys.stream()
+                .map(shards::floorKey)
+                .distinct()
+                .map(start -> shards.get(start).data())
+                .filter(Objects::nonNull)
+                .toList(),
             manifest -> {
               List<Entry> entries = entries(manifest);
               recent.put(manifest.name(), entries);
@@ -152,14 +164,18 @@ final class IcebergView implements View {
   public Map<String, String> origins() throws IOException {
     SnapshotRef current = head.document().current();
     if (head.state == null && current != null) {
-      return Maps.toMap(new AnySnapshot(context, current.manifestList()).origins(), origin -> origin);
+      return Maps.toMap(
+          new AnySnapshot(context, current.manifestList()).origins(), origin -> origin);
     }
     Map<String, String> origins = new ConcurrentHashMap<>();
     context
         .tasks()
         .forEach(
             shards().values().stream().map(Shard::data).filter(Objects::nonNull).toList(),
-            manifest -> entries(manifest).stream().filter(Entry::isLive).forEach(entry -> origins.put(entry.key(), origin(entry))));
+            manifest ->
+                entries(manifest).stream()
+                    .filter(Entry::isLive)
+                    .forEach(entry -> origins.put(entry.key(), origin(entry))));
     return origins;
   }
 
@@ -173,12 +189,22 @@ final class IcebergView implements View {
           "An Iceberg table cannot go back to format version %d. Set %s=3, or delete %s to begin a new view."
               .formatted(wanted, Setting.ICEBERG_VERSION.key(), folder.path()));
     }
-    boolean sameShape = state != null && state.model().equals(plan.model()) && state.settings().equals(plan.settings().toRemember());
-    ObjectNode header = sameShape ? old.header().deepCopy() : Headers.shaped(old.header(), plan.model(), plan.settings());
-    
+    boolean sameShape =
+        state != null
+            && state.model().equals(plan.model())
+            && state.settings().equals(plan.settings().toRemember());
+    ObjectNode header =
+        sameShape
+            ? old.header().deepCopy()
+            : Headers.shaped(old.header(), plan.model(), plan.settings());
+
     return new IcebergDraft(
-        this, context, plan,
-        isStranded() ? new TableDocument(header, List.of(), List.of(), Map.of()) : new TableDocument(header, old.main(), old.pinned(), old.tags()));
+        this,
+        context,
+        plan,
+        isStranded()
+            ? new TableDocument(header, List.of(), List.of(), Map.of())
+            : new TableDocument(header, old.main(), old.pinned(), old.tags()));
   }
 
   @Override
@@ -192,7 +218,11 @@ final class IcebergView implements View {
     if (head.snapshots.retain(old, state.history(), savepoints).listsTheSameAs(head.snapshots)) {
       note(state);
     } else {
-      commit(new TableDocument(old.header().deepCopy(), old.main(), old.pinned(), old.tags()), null, state, savepoints);
+      commit(
+          new TableDocument(old.header().deepCopy(), old.main(), old.pinned(), old.tags()),
+          null,
+          state,
+          savepoints);
     }
   }
 
@@ -226,22 +256,34 @@ final class IcebergView implements View {
   @Override
   public List<Attempt.File> attemptFiles() throws IOException {
     List<String> folders = List.of(context.ownFolder(), Manifests.folder(context));
-    return context.tasks().map(folders, path -> Attempt.list(context.storage(), path)).stream().flatMap(List::stream).toList();
+    return context.tasks().map(folders, path -> Attempt.list(context.storage(), path)).stream()
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override
   public ViewHead head(SourceTable source) {
     TableDocument document = head.document();
     return new ViewHead(
-        IcebergTarget.FORMAT, document.header().path("table-uuid").asText(), head.version, document.header().path("location").asText(),
-        Storages.published(folder.pathOf(head.version)), document.schema(),
-        requireNonNull(head.state).model().identityColumns(document.schema()), source.database(), source.name());
+        IcebergTarget.FORMAT,
+        document.header().path("table-uuid").asText(),
+        head.version,
+        document.header().path("location").asText(),
+        Storages.published(folder.pathOf(head.version)),
+        document.schema(),
+        requireNonNull(head.state).model().identityColumns(document.schema()),
+        source.database(),
+        source.name());
   }
 
   @Override
   public void release() throws IOException {
     TableDocument old = head.document();
-    store(new Snapshots(new TableDocument(Headers.released(old.header(), context), old.main(), old.pinned(), old.tags()), new TreeMap<>()));
+    store(
+        new Snapshots(
+            new TableDocument(
+                Headers.released(old.header(), context), old.main(), old.pinned(), old.tags()),
+            new TreeMap<>()));
   }
 
   @Override
@@ -253,7 +295,10 @@ final class IcebergView implements View {
   synchronized NavigableMap<String, Shard> shards() throws IOException {
     if (head.shards == null) {
       SnapshotRef current = head.document().current();
-      head.shards = current != null && isHere() ? ManifestList.read(context.storage(), files.pathOf(current.manifestList())).shards() : Shard.none();
+      head.shards =
+          current != null && isHere()
+              ? ManifestList.read(context.storage(), files.pathOf(current.manifestList())).shards()
+              : Shard.none();
     }
     return head.shards;
   }
@@ -269,7 +314,9 @@ final class IcebergView implements View {
    * @param next with a header that may be changed
    * @param list of the snapshot that it adds, if any
    */
-  void commit(TableDocument next, @Nullable ManifestList list, ViewState state, Set<String> savepoints) throws IOException {
+  void commit(
+      TableDocument next, @Nullable ManifestList list, ViewState state, Set<String> savepoints)
+      throws IOException {
     Snapshots known = isStranded() ? new Snapshots(next, new TreeMap<>()) : head.snapshots;
     Snapshots retained = known.retain(next, state.history(), savepoints);
     Headers.stamp(next.header(), context, state, head.version + 1, retained.expired());
@@ -286,31 +333,45 @@ final class IcebergView implements View {
     head.file = folder.commit(head.version + 1, next.document().toJson());
     head.version++;
     head.snapshots = next;
-    
+
     committed = true;
   }
 
-  /** Whether the view was written at this path and for a source at its path, not copied, moved or purged. */
+  /**
+   * Whether the view was written at this path and for a source at its path, not copied, moved or
+   * purged.
+   */
   private boolean isHere() {
     ViewState state = head.state;
     return state != null
         && !head.purged
         && Storages.published(state.source()).equals(Storages.published(context.sourcePath()))
-        && head.document().header().path("location").asText().equals(Storages.published(context.ownFolder()));
+        && head.document()
+            .header()
+            .path("location")
+            .asText()
+            .equals(Storages.published(context.ownFolder()));
   }
 
   private Published published(List<Entry> group) {
     List<ViewFile> viewFiles = new ArrayList<>();
     for (Entry entry : group) {
-      ViewFile.Role role = isOwn(context, entry) ? ViewFile.Role.ofStandIn(entry.fileName()) : ViewFile.Role.SOURCE;
-List<@Nullable Object> partition = IntStream.range(0, entry.partition().size()).mapToObj(i -> entry.partition().get(i, Object.class)).toList();
+      ViewFile.Role role =
+          isOwn(context, entry) ? ViewFile.Role.ofStandIn(entry.fileName()) : ViewFile.Role.SOURCE;
+      List<@Nullable Object> partition =
+          IntStream.range(0, entry.partition().size())
+              .mapToObj(i -> entry.partition().get(i, Object.class))
+              .toList();
       String path = role == ViewFile.Role.SOURCE ? origin(entry) : entry.fileName();
-      viewFiles.add(new ViewFile(role, path, entry.sizeBytes(), entry.rows(), partition, List.of(), null));
+      viewFiles.add(
+          new ViewFile(role, path, entry.sizeBytes(), entry.rows(), partition, List.of(), null));
     }
     return new Published(origin(group.get(0)), group.get(0).revision(), viewFiles);
   }
 
   private String origin(Entry entry) {
-    return entry.origin() != null ? entry.origin() : entry.path().substring(Storages.published(context.sourcePath()).length() + 1);
+    return entry.origin() != null
+        ? entry.origin()
+        : entry.path().substring(Storages.published(context.sourcePath()).length() + 1);
   }
 }

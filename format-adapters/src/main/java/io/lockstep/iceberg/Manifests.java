@@ -1,9 +1,9 @@
 package io.lockstep.iceberg;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import io.lockstep.core.Json;
 import io.lockstep.core.storage.Storage;
@@ -18,14 +18,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.jspecify.annotations.Nullable;
-import org.apache.avro.file.DataFileStream;
-import org.apache.avro.generic.GenericRecord;
-import org.apache.iceberg.ManifestContent;
 
 /**
  * Reads and writes the manifests of one schema and partition spec. Thread-safe.
@@ -36,14 +36,16 @@ import org.apache.iceberg.ManifestContent;
 final class Manifests {
   private static final String INDEX = "lockstep.index";
 
-  private static final Cache<List<Object>, Shape> SHAPES = CacheBuilder.newBuilder().maximumSize(1_000).softValues().build();
+  private static final Cache<List<Object>, Shape> SHAPES =
+      CacheBuilder.newBuilder().maximumSize(1_000).softValues().build();
 
   private final Storage storage;
   private final String folder;
   private final Shape shape;
 
   /** What follows from a schema, a partition spec and a format version. */
-  private record Shape(Schema schema, PartitionSpec spec, EntryCodec codec, Map<String, byte[]> header) {
+  private record Shape(
+      Schema schema, PartitionSpec spec, EntryCodec codec, Map<String, byte[]> header) {
     static Shape of(TableDocument document) {
       Schema schema = document.schema();
       PartitionSpec spec = PartitionSpecParser.fromJson(schema, document.spec());
@@ -81,7 +83,8 @@ final class Manifests {
 
   List<Entry> read(ManifestRef manifest) throws IOException {
     List<Entry> entries = new ArrayList<>();
-    try (DataFileStream<GenericRecord> file = AvroFiles.open(storage, folder + "/" + manifest.name());
+    try (DataFileStream<GenericRecord> file =
+            AvroFiles.open(storage, folder + "/" + manifest.name());
         JsonParser index = Json.MAPPER.createParser(file.getMeta(INDEX))) {
       index.nextToken();
       while (file.hasNext()) {
@@ -98,7 +101,8 @@ final class Manifests {
           if (origin != null) {
             index.nextToken();
           }
-          entries.add(shape.codec.decode(key, origin, revision, ByteBuffer.wrap(block, offset, length)));
+          entries.add(
+              shape.codec.decode(key, origin, revision, ByteBuffer.wrap(block, offset, length)));
           offset += length;
         }
       }
@@ -107,7 +111,9 @@ final class Manifests {
   }
 
   /** Writes a manifest; null if there are no entries. */
-  @Nullable ManifestRef write(List<Entry> entries, ManifestContent content, Attempt attempt, @Nullable Long firstRowId) throws IOException {
+  @Nullable ManifestRef write(
+      List<Entry> entries, ManifestContent content, Attempt attempt, @Nullable Long firstRowId)
+      throws IOException {
     if (entries.isEmpty()) {
       return null;
     }
@@ -115,8 +121,15 @@ final class Manifests {
     meta.put("content", AvroFiles.text(content.name().toLowerCase(Locale.ROOT)));
     meta.put(INDEX, index(entries));
     String path = folder + "/" + attempt.newName("m", "avro");
-    long sizeBytes = AvroFiles.write(storage, path, shape.codec.avroSchema(), meta, Lists.transform(entries, Entry::encoded));
-    return ManifestRef.describe(Storages.published(path), sizeBytes, shape.spec, content, entries, attempt, firstRowId);
+    long sizeBytes =
+        AvroFiles.write(
+            storage,
+            path,
+            shape.codec.avroSchema(),
+            meta,
+            Lists.transform(entries, Entry::encoded));
+    return ManifestRef.describe(
+        Storages.published(path), sizeBytes, shape.spec, content, entries, attempt, firstRowId);
   }
 
   private static byte[] index(List<Entry> entries) throws IOException {

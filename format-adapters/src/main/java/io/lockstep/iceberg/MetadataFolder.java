@@ -1,5 +1,7 @@
 package io.lockstep.iceberg;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.io.ByteSource;
 import io.lockstep.core.storage.FileInfo;
 import io.lockstep.core.storage.Storage;
@@ -16,7 +18,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** The folder of numbered metadata files and the hint, as last listed. Commits happen here. */
 final class MetadataFolder {
   /** Readers that have read the hint, or a catalog's pointer, still find their file. */
@@ -52,7 +54,10 @@ final class MetadataFolder {
   @Nullable FileInfo newest() {
     NavigableMap<Long, FileInfo> found = versions.isEmpty() ? numbered(OF_A_CATALOG) : versions;
     if (found.isEmpty()) {
-      return listing.stream().filter(file -> file.name().contains(".metadata.json") && !file.name().startsWith(".")).findAny().orElse(null);
+      return listing.stream()
+          .filter(file -> file.name().contains(".metadata.json") && !file.name().startsWith("."))
+          .findAny()
+          .orElse(null);
     }
     return found.lastEntry().getValue();
   }
@@ -64,15 +69,19 @@ final class MetadataFolder {
   /** Creates the next version's file, and returns how the store lists it. */
   FileInfo commit(long version, byte[] json) throws IOException {
     String file = pathOf(version);
-    if (!storage.createIfAbsent(file, ByteSource.wrap(json)) && !Arrays.equals(storage.readIfPresent(file).orElse(null), json)) {
+    if (!storage.createIfAbsent(file, ByteSource.wrap(json))
+        && !Arrays.equals(storage.readIfPresent(file).orElse(null), json)) {
       throw new ConflictException(file);
     }
     boolean hadPredecessor = versions.containsKey(version - 1);
     // The hint goes last; readers probe forward from a stale one.
     pointHintAt(version);
     FileInfo written = versions.get(version);
-    if (written == null || newestVersion() >= version + FILES_KEPT || (hadPredecessor && !versions.containsKey(version - 1))) {
-      // Old files are deleted oldest first, so this name may have been free only because it was old.
+    if (written == null
+        || newestVersion() >= version + FILES_KEPT
+        || (hadPredecessor && !versions.containsKey(version - 1))) {
+      // Old files are deleted oldest first, so this name may have been free only because it was
+      // old.
       throw new IOException("Other processes overtook the commit of " + file);
     }
     return written;
@@ -80,7 +89,8 @@ final class MetadataFolder {
 
   /** Mends a hint that a crash left behind the newest version. PyIceberg does not look past it. */
   void mendHint() throws IOException {
-    Optional<String> hint = storage.readIfPresent(path + "/" + HINT).map(text -> new String(text, UTF_8).strip());
+    Optional<String> hint =
+        storage.readIfPresent(path + "/" + HINT).map(text -> new String(text, UTF_8).strip());
     if (!hint.equals(Optional.of(Long.toString(newestVersion())))) {
       pointHintAt(newestVersion());
     }
@@ -98,11 +108,18 @@ final class MetadataFolder {
 
   /** Deletes what XTable wrote here, once no snapshot needs it. */
   void deleteInherited() throws IOException {
-    Predicate<String> inherited = name -> name.matches("(snap-.*|.*-m\\d+)\\.avro") || OF_A_CATALOG.matcher(name).matches();
-    context.tasks().forEach(listing.stream().map(FileInfo::name).filter(inherited).toList(), name -> storage.delete(path + "/" + name));
+    Predicate<String> inherited =
+        name -> name.matches("(snap-.*|.*-m\\d+)\\.avro") || OF_A_CATALOG.matcher(name).matches();
+    context
+        .tasks()
+        .forEach(
+            listing.stream().map(FileInfo::name).filter(inherited).toList(),
+            name -> storage.delete(path + "/" + name));
   }
 
-  /** Of two racing processes the slower could move the hint back, so each looks again afterwards. */
+  /**
+   * Of two racing processes the slower could move the hint back, so each looks again afterwards.
+   */
   private void pointHintAt(long version) throws IOException {
     long target = version;
     while (true) {

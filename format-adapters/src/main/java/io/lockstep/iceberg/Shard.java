@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /** The manifests of one range of group keys. A group's files and deletes are all in one shard. */
 record Shard(@Nullable ManifestRef data, @Nullable ManifestRef deletes) {
   static final Shard EMPTY = new Shard(null, null);

@@ -1,5 +1,7 @@
 package io.lockstep.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import io.lockstep.core.run.Tasks;
@@ -22,13 +24,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import org.apache.iceberg.ManifestContent;
+import org.jspecify.annotations.Nullable;
 
 /** Rewrites shards for one snapshot, each on its own thread. */
 final class ShardEditor {
-  /** Small enough to rewrite in a fraction of a millisecond, large enough to keep the list short. */
+  /**
+   * Small enough to rewrite in a fraction of a millisecond, large enough to keep the list short.
+   */
   static final int FILES_PER_SHARD = 256;
 
   private final ViewContext context;
@@ -41,13 +44,19 @@ final class ShardEditor {
   private final Totals totals = new Totals();
   private final Set<String> retiredFiles = ConcurrentHashMap.newKeySet();
 
-  ShardEditor(ViewContext context, TableDocument document, Manifests manifests, Tasks.Work<ManifestRef, List<Entry>> reader, Attempt attempt) {
+  ShardEditor(
+      ViewContext context,
+      TableDocument document,
+      Manifests manifests,
+      Tasks.Work<ManifestRef, List<Entry>> reader,
+      Attempt attempt) {
     this.context = context;
     this.manifests = manifests;
     this.reader = reader;
     this.attempt = attempt;
     this.deleteFiles = new DeleteFiles(context, attempt, document.formatVersion());
-    this.firstRowId = document.formatVersion() >= 3 ? document.header().path("next-row-id").asLong() : null;
+    this.firstRowId =
+        document.formatVersion() >= 3 ? document.header().path("next-row-id").asLong() : null;
   }
 
   Totals totals() {
@@ -75,13 +84,26 @@ final class ShardEditor {
     if (after != null) {
       for (ViewFile file : replacement.added()) {
         Long rowId = firstRowId == null ? null : firstRowId + rowsNumbered.getAndAdd(file.rows());
-        EntryCodec.NewFile added = new EntryCodec.NewFile(Storages.published(context.pathOf(file)), file, manifests.schema()::findType, null, null);
+        EntryCodec.NewFile added =
+            new EntryCodec.NewFile(
+                Storages.published(context.pathOf(file)),
+                file,
+                manifests.schema()::findType,
+                null,
+                null);
         Entry entry = manifests.codec().added(replacement.key(), added, attempt, rowId);
         data.add(after.isPlain() ? entry : entry.ofRevision(after.origin(), after.revision()));
       }
       ViewFile base = after.base();
       if (base != null && !replacement.deletedRows().isEmpty()) {
-        deletes.add(manifests.codec().added(replacement.key(), deleteFiles.write(base, replacement.deletedRows()), attempt, null));
+        deletes.add(
+            manifests
+                .codec()
+                .added(
+                    replacement.key(),
+                    deleteFiles.write(base, replacement.deletedRows()),
+                    attempt,
+                    null));
       }
     }
     data.forEach(entry -> totals.count(entry, false));
@@ -92,7 +114,8 @@ final class ShardEditor {
   record Additions(Replacement replacement, List<Entry> data, List<Entry> deletes) {}
 
   /** Applies changes to neighbouring shards, and returns the shards that take their place. */
-  Map<String, Shard> rewrite(String start, List<Shard> old, List<Additions> changes) throws IOException {
+  Map<String, Shard> rewrite(String start, List<Shard> old, List<Additions> changes)
+      throws IOException {
     Map<String, Replacement> byKey = new HashMap<>();
     List<Entry> data = new ArrayList<>();
     List<Entry> deletes = new ArrayList<>();
@@ -106,18 +129,28 @@ final class ShardEditor {
     changes.forEach(change -> deletes.addAll(change.deletes()));
     data.sort(Comparator.comparing(Entry::key));
     NavigableMap<String, List<Entry>> parts = split(start, data);
-    Map<String, List<Entry>> deleteParts = deletes.stream().collect(Collectors.groupingBy(entry -> parts.floorKey(entry.key())));
+    Map<String, List<Entry>> deleteParts =
+        deletes.stream().collect(Collectors.groupingBy(entry -> parts.floorKey(entry.key())));
     Tasks.Work<String, Shard> write =
         key ->
             new Shard(
-                manifests.write(requireNonNull(parts.get(key)), ManifestContent.DATA, attempt, firstRowId),
-                manifests.write(deleteParts.getOrDefault(key, List.of()), ManifestContent.DELETES, attempt, null));
+                manifests.write(
+                    requireNonNull(parts.get(key)), ManifestContent.DATA, attempt, firstRowId),
+                manifests.write(
+                    deleteParts.getOrDefault(key, List.of()),
+                    ManifestContent.DELETES,
+                    attempt,
+                    null));
     List<String> starts = List.copyOf(parts.keySet());
     List<Shard> written = context.tasks().map(starts, write);
-    return IntStream.range(0, starts.size()).boxed().collect(Collectors.toMap(starts::get, written::get));
+    return IntStream.range(0, starts.size())
+        .boxed()
+        .collect(Collectors.toMap(starts::get, written::get));
   }
 
-  private void carry(@Nullable ManifestRef manifest, Map<String, Replacement> replacements, List<Entry> into) throws IOException {
+  private void carry(
+      @Nullable ManifestRef manifest, Map<String, Replacement> replacements, List<Entry> into)
+      throws IOException {
     if (manifest == null) {
       return;
     }
@@ -128,7 +161,9 @@ final class ShardEditor {
         into.add(entry);
       } else if (entry.isLive() && replacement == null) {
         into.add(existing(entry));
-      } else if (entry.isLive() && after != null && after.files().stream().anyMatch(file -> file.path().endsWith(entry.fileName()))) {
+      } else if (entry.isLive()
+          && after != null
+          && after.files().stream().anyMatch(file -> file.path().endsWith(entry.fileName()))) {
         into.add(existing(entry).ofRevision(after.origin(), after.revision()));
       } else if (entry.isLive()) {
         Entry deleted = EntryCodec.restate(entry, Entry.Status.DELETED, attempt.id());
@@ -146,12 +181,19 @@ final class ShardEditor {
   }
 
   private static Entry existing(Entry entry) throws IOException {
-    return entry.status() == Entry.Status.EXISTING ? entry : EntryCodec.restate(entry, Entry.Status.EXISTING, entry.snapshotId());
+    return entry.status() == Entry.Status.EXISTING
+        ? entry
+        : EntryCodec.restate(entry, Entry.Status.EXISTING, entry.snapshotId());
   }
 
   /** Cuts sorted entries between groups, each part starting at the shortest key that parts them. */
   private static NavigableMap<String, List<Entry>> split(String start, List<Entry> entries) {
-    int parts = (int) Math.max(1, Math.round(entries.stream().filter(Entry::isLive).count() / (double) FILES_PER_SHARD));
+    int parts =
+        (int)
+            Math.max(
+                1,
+                Math.round(
+                    entries.stream().filter(Entry::isLive).count() / (double) FILES_PER_SHARD));
     int size = entries.size() / parts + 1;
     NavigableMap<String, List<Entry>> result = new TreeMap<>();
     List<Entry> part = new ArrayList<>();

@@ -1,5 +1,7 @@
 package io.lockstep.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lockstep.core.storage.Storages;
 import io.lockstep.core.view.Attempt;
 import io.lockstep.core.view.Retired;
@@ -12,7 +14,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+
 /** Finds what snapshots retired, and deletes the manifest lists of those that have expired. */
 record SnapshotFiles(ViewContext context, IcebergHead head) {
   /** The path of one of our manifest lists, as this process's storage spells it. */
@@ -29,7 +31,10 @@ record SnapshotFiles(ViewContext context, IcebergHead head) {
     }
     List<String> unpinned =
         stored.ownFiles().stream()
-            .filter(file -> !head.snapshots.isPinned(Attempt.versionOf(file.substring(file.indexOf('/') + 1)), version))
+            .filter(
+                file ->
+                    !head.snapshots.isPinned(
+                        Attempt.versionOf(file.substring(file.indexOf('/') + 1)), version))
             .map(file -> context.ownFolder() + "/" + file)
             .toList();
     return new Retired(stored.origins(), unpinned);
@@ -42,12 +47,19 @@ record SnapshotFiles(ViewContext context, IcebergHead head) {
     for (Map.Entry<Long, String> unpinned : due.headMap(Math.min(collected, version)).entrySet()) {
       deleteWhatOnlyItHeld(unpinned.getKey(), unpinned.getValue(), version);
     }
-    context.tasks().forEach(due.values().stream().filter(this::isOwn).map(this::pathOf).toList(), context.storage()::delete);
+    context
+        .tasks()
+        .forEach(
+            due.values().stream().filter(this::isOwn).map(this::pathOf).toList(),
+            context.storage()::delete);
     boolean inherited = !due.values().stream().allMatch(this::isOwn);
     due.clear();
     head.retired.keySet().removeIf(number -> number <= version);
     return inherited
-        && Stream.concat(head.snapshots.expired().values().stream(), head.document().snapshots().map(SnapshotRef::manifestList)).allMatch(this::isOwn);
+        && Stream.concat(
+                head.snapshots.expired().values().stream(),
+                head.document().snapshots().map(SnapshotRef::manifestList))
+            .allMatch(this::isOwn);
   }
 
   private Retired read(long version) throws IOException {
@@ -57,8 +69,10 @@ record SnapshotFiles(ViewContext context, IcebergHead head) {
       if (list != null && isOwn(list)) {
         return ManifestList.readRetired(context.storage(), pathOf(list));
       } else if (listed != null) {
-        List<String> removed = new AnySnapshot(context, listed.manifestList()).originsRemovedBy(listed.id());
-        return new Retired(removed.stream().map(Retired::hash).collect(Collectors.toSet()), List.of());
+        List<String> removed =
+            new AnySnapshot(context, listed.manifestList()).originsRemovedBy(listed.id());
+        return new Retired(
+            removed.stream().map(Retired::hash).collect(Collectors.toSet()), List.of());
       }
       return Retired.NOTHING;
     } catch (FileNotFoundException e) {

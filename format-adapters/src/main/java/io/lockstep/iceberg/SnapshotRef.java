@@ -1,9 +1,11 @@
 package io.lockstep.iceberg;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lockstep.core.Json;
 import io.lockstep.core.view.View;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * A snapshot as metadata.json lists it. It keeps its encoded form, so that a commit costs little
  * more with ten thousand snapshots than with ten.
@@ -12,7 +14,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param commit the source's commit; empty in another tool's snapshot
  */
 @SuppressWarnings("ArrayRecordComponent")
-record SnapshotRef(long id, View.Version version, String commit, String manifestList, byte[] json, byte[] logEntry) {
+record SnapshotRef(
+    long id,
+    View.Version version,
+    String commit,
+    String manifestList,
+    byte[] json,
+    byte[] logEntry) {
   static final String COMMIT = "lockstep.commit";
 
   static SnapshotRef of(JsonNode snapshot) {

@@ -1,5 +1,8 @@
 package io.lockstep.iceberg;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
@@ -21,8 +24,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+
 /**
  * One metadata.json. Never changed once built.
  *
@@ -31,10 +33,14 @@ import static java.util.Objects.requireNonNull;
  * @param pinned expired snapshots that a tag keeps
  * @param tags snapshot IDs by tag
  */
-record TableDocument(ObjectNode header, List<SnapshotRef> main, List<SnapshotRef> pinned, Map<String, Long> tags) {
+record TableDocument(
+    ObjectNode header, List<SnapshotRef> main, List<SnapshotRef> pinned, Map<String, Long> tags) {
   static TableDocument empty() {
     ObjectNode header = Json.object();
-    header.put("format-version", 2).put("table-uuid", UUID.randomUUID().toString()).put("last-sequence-number", 0);
+    header
+        .put("format-version", 2)
+        .put("table-uuid", UUID.randomUUID().toString())
+        .put("last-sequence-number", 0);
     return new TableDocument(header, List.of(), List.of(), Map.of());
   }
 
@@ -42,7 +48,9 @@ record TableDocument(ObjectNode header, List<SnapshotRef> main, List<SnapshotRef
   static TableDocument parse(byte[] json) throws IOException {
     ObjectNode header = (ObjectNode) Json.MAPPER.readTree(json);
     Map<Long, JsonNode> snapshots = new HashMap<>();
-    header.path("snapshots").forEach(snapshot -> snapshots.put(snapshot.path("snapshot-id").asLong(), snapshot));
+    header
+        .path("snapshots")
+        .forEach(snapshot -> snapshots.put(snapshot.path("snapshot-id").asLong(), snapshot));
     Set<Long> logged = new HashSet<>();
     header.path("snapshot-log").forEach(entry -> logged.add(entry.path("snapshot-id").asLong()));
     List<SnapshotRef> main = new ArrayList<>();
@@ -50,14 +58,31 @@ record TableDocument(ObjectNode header, List<SnapshotRef> main, List<SnapshotRef
     while (next != null) {
       main.add(SnapshotRef.of(next));
       long parent = next.path("parent-snapshot-id").asLong();
-      next = logged.contains(parent) && next.path("sequence-number").asLong() > 0 ? snapshots.remove(parent) : null;
+      next =
+          logged.contains(parent) && next.path("sequence-number").asLong() > 0
+              ? snapshots.remove(parent)
+              : null;
     }
     Map<String, Long> tags = new TreeMap<>();
     header.path("refs").properties().stream()
         .filter(ref -> ref.getValue().path("type").asText().equals("tag"))
         .forEach(ref -> tags.put(ref.getKey(), ref.getValue().path("snapshot-id").asLong()));
-    List<SnapshotRef> pinned = tags.values().stream().distinct().map(snapshots::get).filter(Objects::nonNull).map(SnapshotRef::of).toList();
-    header.remove(List.of("snapshots", "snapshot-log", "metadata-log", "refs", "current-snapshot-id", "schema", "partition-spec"));
+    List<SnapshotRef> pinned =
+        tags.values().stream()
+            .distinct()
+            .map(snapshots::get)
+            .filter(Objects::nonNull)
+            .map(SnapshotRef::of)
+            .toList();
+    header.remove(
+        List.of(
+            "snapshots",
+            "snapshot-log",
+            "metadata-log",
+            "refs",
+            "current-snapshot-id",
+            "schema",
+            "partition-spec"));
     return new TableDocument(header, List.copyOf(Lists.reverse(main)), pinned, tags);
   }
 
@@ -102,7 +127,11 @@ record TableDocument(ObjectNode header, List<SnapshotRef> main, List<SnapshotRef
     tags.forEach((name, id) -> refs.putObject(name).put("snapshot-id", id).put("type", "tag"));
     byte[] start = Json.write(fields).getBytes(UTF_8);
     List<SnapshotRef> all = snapshots().toList();
-    ByteBuffer out = ByteBuffer.allocate(start.length + 64 + all.stream().mapToInt(s -> s.json().length + s.logEntry().length + 2).sum());
+    ByteBuffer out =
+        ByteBuffer.allocate(
+            start.length
+                + 64
+                + all.stream().mapToInt(s -> s.json().length + s.logEntry().length + 2).sum());
     out.put(start, 0, start.length - 1);
     putArray(out, "snapshots", Lists.transform(all, SnapshotRef::json));
     putArray(out, "snapshot-log", Lists.transform(main, SnapshotRef::logEntry));
@@ -110,7 +139,8 @@ record TableDocument(ObjectNode header, List<SnapshotRef> main, List<SnapshotRef
   }
 
   private JsonNode currentOf(String list, String id, String currentId) {
-    return Iterables.find(header.path(list), item -> item.path(id).asInt() == header.path(currentId).asInt());
+    return Iterables.find(
+        header.path(list), item -> item.path(id).asInt() == header.path(currentId).asInt());
   }
 
   /** The list is never empty, so its last comma can become the closing bracket. */

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToLongFunction;
+
 /** The counts of a snapshot's summary. Thread-safe. */
 final class Totals {
   private static final List<Count> COUNTS =
@@ -18,16 +19,21 @@ final class Totals {
 
   private final Map<String, Long> changes = new ConcurrentHashMap<>();
 
-  private record Count(String name, String removal, boolean ofDeletes, ToLongFunction<Entry> measure) {}
+  private record Count(
+      String name, String removal, boolean ofDeletes, ToLongFunction<Entry> measure) {}
 
   /** Counts an entry that this snapshot adds or deletes. */
   void count(Entry entry, boolean isDeleteFile) {
     for (Count count : COUNTS) {
       if (count.ofDeletes == isDeleteFile) {
-        changes.merge((entry.isLive() ? "added" : count.removal) + "-" + count.name, count.measure.applyAsLong(entry), Long::sum);
+        changes.merge(
+            (entry.isLive() ? "added" : count.removal) + "-" + count.name,
+            count.measure.applyAsLong(entry),
+            Long::sum);
       }
     }
-    changes.merge(entry.isLive() ? "added-files-size" : "removed-files-size", entry.sizeBytes(), Long::sum);
+    changes.merge(
+        entry.isLive() ? "added-files-size" : "removed-files-size", entry.sizeBytes(), Long::sum);
   }
 
   long addedRows() {
@@ -42,7 +48,8 @@ final class Totals {
   }
 
   private void putTotal(ObjectNode summary, JsonNode previous, String name, String removal) {
-    long change = changes.getOrDefault("added-" + name, 0L) - changes.getOrDefault(removal + "-" + name, 0L);
+    long change =
+        changes.getOrDefault("added-" + name, 0L) - changes.getOrDefault(removal + "-" + name, 0L);
     summary.put("total-" + name, Long.toString(previous.path("total-" + name).asLong() + change));
   }
 }

@@ -31,7 +31,8 @@ class CatalogConfigTest {
                 + " eu.prod.uri=https://example.com/api/\r; eu.prod.header.X-Team=a; eu.prod.Warehouse=W");
     CatalogConfig rest = catalogs.get(0);
     assertThat(rest.clientOptions())
-        .isEqualTo(Map.of("uri", "https://example.com/api", "header.X-Team", "a", "warehouse", "W"));
+        .isEqualTo(
+            Map.of("uri", "https://example.com/api", "header.X-Team", "a", "warehouse", "W"));
     CatalogConfig hive = catalogs.get(1);
     assertThat(hive.require("uri")).isEqualTo("thrift://one:9083,thrift://two:1");
     assertThat(hive.formats()).containsExactly("ICEBERG", "DELTA");
@@ -60,7 +61,8 @@ class CatalogConfigTest {
 
   @Test
   void keepsIcebergsGlueClassWhenItAssumesARole() {
-    String options = "x.catalog-impl=org.apache.iceberg.aws.glue.GlueCatalog; x.client.assume-role.arn=a";
+    String options =
+        "x.catalog-impl=org.apache.iceberg.aws.glue.GlueCatalog; x.client.assume-role.arn=a";
     assertThat(parse("x", options).get(0).type()).isEqualTo(CatalogType.CUSTOM);
   }
 
@@ -103,6 +105,7 @@ class CatalogConfigTest {
   }
 
   private static ViewHead head(String format, String database) {
-    return new ViewHead(format, "id", 1, "/t", null, new Schema(), List.of(), database, "My-Orders");
+    return new ViewHead(
+        format, "id", 1, "/t", null, new Schema(), List.of(), database, "My-Orders");
   }
 }

@@ -98,7 +98,8 @@ abstract class CatalogContract<C extends TestCatalog> {
       assertCurrent(format);
     }
     assertThat(catalog.columns(name(format)))
-        .containsExactly("id bigint The key", "note string", "price decimal(9,2)", LINES, "city string");
+        .containsExactly(
+            "id bigint The key", "note string", "price decimal(9,2)", LINES, "city string");
   }
 
   @ParameterizedTest
@@ -128,7 +129,11 @@ abstract class CatalogContract<C extends TestCatalog> {
     assertCurrent(format);
     assertThat(catalog.columns(name(format)))
         .containsExactly(
-            "id bigint The key", "cost decimal(9,2)", LINES, "day date It's \"new\"; --", "city string");
+            "id bigint The key",
+            "cost decimal(9,2)",
+            LINES,
+            "day date It's \"new\"; --",
+            "city string");
   }
 
   @ParameterizedTest
@@ -195,7 +200,9 @@ abstract class CatalogContract<C extends TestCatalog> {
           .hasMessageContainingAll(name(format).toString(), follower.name())
           .extracting(Throwables::getStackTraceAsString)
           .satisfies(
-              trace -> assertThat(trace).doesNotContain("test-token", "test-client-secret", "test-password"));
+              trace ->
+                  assertThat(trace)
+                      .doesNotContain("test-token", "test-client-secret", "test-password"));
     } finally {
       catalog.setDown(false);
     }
@@ -290,14 +297,21 @@ abstract class CatalogContract<C extends TestCatalog> {
     table.iceberg().updateSpec().addField("note").commit();
     long tagged = table.append().current().currentSnapshot().snapshotId();
     table.iceberg().manageSnapshots().removeTag("old").createTag("savepoint", tagged).commit();
-    table.append().iceberg().expireSnapshots().expireOlderThan(Long.MAX_VALUE).deleteWith(file -> {}).commit();
+    table
+        .append()
+        .iceberg()
+        .expireSnapshots()
+        .expireOlderThan(Long.MAX_VALUE)
+        .deleteWith(file -> {})
+        .commit();
     follower.follow(table.head(ICEBERG));
     assertCurrent(ICEBERG);
     assertThat(entry().snapshots()).hasSize(2);
   }
 
   List<String> formats() {
-    return Lists.transform(Catalogs.configured(settings(Map.of()), HADOOP), CatalogFollower::format);
+    return Lists.transform(
+        Catalogs.configured(settings(Map.of()), HADOOP), CatalogFollower::format);
   }
 
   TableName name(String format) {

@@ -37,7 +37,11 @@ class CustomTest extends CatalogContract<SqliteCatalog> {
   @Test
   void aCatalogThatCleansUpCannotDeleteTheViewsFile() {
     Map<String, String> options =
-        Map.of("table", LakeCatalog.REFUSED_TABLE, "io-impl", "org.apache.iceberg.hadoop.HadoopFileIO");
+        Map.of(
+            "table",
+            LakeCatalog.REFUSED_TABLE,
+            "io-impl",
+            "org.apache.iceberg.hadoop.HadoopFileIO");
     assertThatThrownBy(() -> follower(ICEBERG, options).follow(table.head(ICEBERG)))
         .hasMessageContaining("Registration refused");
     assertThat(Path.of(table.head(ICEBERG).metadataLocation())).exists();

@@ -39,7 +39,8 @@ class GlueTest extends CatalogContract<Moto> {
     try (CatalogClient client = client(sdk)) {
       assertThat(client.find(name, view(ICEBERG))).isEmpty();
       client.create(name, view(ICEBERG));
-      assertThatThrownBy(() -> client.create(name, view(ICEBERG))).isInstanceOf(CommitFailedException.class);
+      assertThatThrownBy(() -> client.create(name, view(ICEBERG)))
+          .isInstanceOf(CommitFailedException.class);
       table.append();
       Entry slow = client.find(name, view(ICEBERG)).orElseThrow();
       table.append();
@@ -59,7 +60,9 @@ class GlueTest extends CatalogContract<Moto> {
     }
     Table entry = catalog.get(name(DELTA));
     assertThat(entry.description()).isEqualTo("Their words");
-    assertThat(entry.parameters()).containsEntry("team", "sales").containsEntry("table_type", "DELTA");
+    assertThat(entry.parameters())
+        .containsEntry("team", "sales")
+        .containsEntry("table_type", "DELTA");
     assertThat(entry.partitionKeys()).extracting(Column::name).containsExactly("city");
     assertCurrent(DELTA);
   }

@@ -38,8 +38,11 @@ class HiveTest extends CatalogContract<Metastore> {
   @Test
   void refusesToMoveAnEntryThatChangedSinceItWasRead() throws Exception {
     follower(ICEBERG).follow(table.head(ICEBERG));
-    try (CatalogClient slow = HiveClient.connect(CatalogConfig.parse(settings(Map.of())).get(0), HADOOP)) {
-      Entry read = slow.find(name(ICEBERG), new StoredView(table.append().head(ICEBERG), SampleTable.IO)).orElseThrow();
+    try (CatalogClient slow =
+        HiveClient.connect(CatalogConfig.parse(settings(Map.of())).get(0), HADOOP)) {
+      Entry read =
+          slow.find(name(ICEBERG), new StoredView(table.append().head(ICEBERG), SampleTable.IO))
+              .orElseThrow();
       follower(ICEBERG).follow(table.append().head(ICEBERG));
       assertThatThrownBy(read.move()::run).isInstanceOf(CommitFailedException.class);
     }
@@ -52,7 +55,8 @@ class HiveTest extends CatalogContract<Metastore> {
     CatalogFollower follower = follower(ICEBERG);
     follower.follow(table.head(ICEBERG));
     HiveLock.acquire(catalog.client, name(ICEBERG), "lock");
-    try (Connection database = DriverManager.getConnection(catalog.conf.get("javax.jdo.option.ConnectionURL"));
+    try (Connection database =
+            DriverManager.getConnection(catalog.conf.get("javax.jdo.option.ConnectionURL"));
         Statement statement = database.createStatement()) {
       statement.execute("UPDATE HIVE_LOCKS SET HL_LAST_HEARTBEAT = HL_LAST_HEARTBEAT - 3600000");
     }
@@ -75,7 +79,13 @@ class HiveTest extends CatalogContract<Metastore> {
     catalog.register(
         name(DELTA),
         table.base().toString(),
-        Map.of("spark.sql.sources.provider", "DELTA", "team", "sales", "external.table.purge", "true"));
+        Map.of(
+            "spark.sql.sources.provider",
+            "DELTA",
+            "team",
+            "sales",
+            "external.table.purge",
+            "true"));
     assertThat(catalog.get(name(DELTA)).getTableType()).isEqualTo("MANAGED_TABLE");
     follower(DELTA).follow(table.head(DELTA));
     assertThat(catalog.get(name(DELTA)).getParameters())
@@ -111,7 +121,9 @@ class HiveTest extends CatalogContract<Metastore> {
     follower(ICEBERG).follow(table.head(ICEBERG));
     Table entry = catalog.get(name(ICEBERG));
     assertThat(entry.getSd().getCols()).hasSize(6);
-    assertThat(catalog.columns(name(ICEBERG)).get(5)).startsWith("wide string two linesxx").endsWith("...");
+    assertThat(catalog.columns(name(ICEBERG)).get(5))
+        .startsWith("wide string two linesxx")
+        .endsWith("...");
   }
 
   @Test

@@ -19,7 +19,9 @@ import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Catalogs behind a child-first loader, as in the bundle, in a writer with no Hive and no AWS SDK. */
+/**
+ * Catalogs behind a child-first loader, as in the bundle, in a writer with no Hive and no AWS SDK.
+ */
 class IsolationTest {
   private static final String CLIENTS = ".*(\\.hive\\.|\\.thrift\\.|amazon).*";
 
@@ -49,9 +51,13 @@ class IsolationTest {
 
   private Object sync(String catalog, Map<String, String> options) throws Exception {
     Map<String, String> properties = new HashMap<>(Map.of(Setting.CATALOGS.key(), catalog));
-    options.forEach((key, value) -> properties.put(Settings.CATALOG_PREFIX + catalog + "." + key, value));
+    options.forEach(
+        (key, value) -> properties.put(Settings.CATALOG_PREFIX + catalog + "." + key, value));
     Object sync =
-        loader.loadClass(Sync.class.getName()).getConstructor(Path.class, Map.class).newInstance(folder, properties);
+        loader
+            .loadClass(Sync.class.getName())
+            .getConstructor(Path.class, Map.class)
+            .newInstance(folder, properties);
     return ((Callable<?>) sync).call();
   }
 
@@ -61,7 +67,8 @@ class IsolationTest {
     public Integer call() throws IOException {
       SampleTable table = new SampleTable(folder.resolve("table"), "orders");
       int followers = 0;
-      for (CatalogFollower follower : Catalogs.configured(Settings.parse(properties), new Configuration())) {
+      for (CatalogFollower follower :
+          Catalogs.configured(Settings.parse(properties), new Configuration())) {
         follower.follow(table.head(follower.format()));
         followers++;
       }
@@ -78,7 +85,8 @@ class IsolationTest {
     }
 
     @Override
-    protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    protected synchronized Class<?> loadClass(String name, boolean resolve)
+        throws ClassNotFoundException {
       asked.add(name);
       URL file = getResource(name.replace('.', '/') + ".class");
       if (file == null) {

@@ -39,16 +39,24 @@ class JdbcTest extends CatalogContract<SqliteCatalog> {
   @Test
   void startsACatalogInAnEmptyDatabase() throws Exception {
     Map<String, String> options =
-        Map.of("uri", "jdbc:sqlite:" + folder.resolve("catalog.db"), "warehouse", "", "jdbc.schema-version", "");
+        Map.of(
+            "uri",
+            "jdbc:sqlite:" + folder.resolve("catalog.db"),
+            "warehouse",
+            "",
+            "jdbc.schema-version",
+            "");
     follower(ICEBERG, options).follow(table.head(ICEBERG));
     try (SqliteCatalog fresh = new SqliteCatalog(folder, new JdbcCatalog(), "V0")) {
-      assertThat(fresh.metadataFile(name(ICEBERG))).isEqualTo(table.head(ICEBERG).metadataLocation());
+      assertThat(fresh.metadataFile(name(ICEBERG)))
+          .isEqualTo(table.head(ICEBERG).metadataLocation());
     }
   }
 
   @Test
   void namesTheMissingDriver() {
-    assertThatThrownBy(() -> follower(ICEBERG, Map.of("uri", "jdbc:nosuch:db")).follow(table.head(ICEBERG)))
+    assertThatThrownBy(
+            () -> follower(ICEBERG, Map.of("uri", "jdbc:nosuch:db")).follow(table.head(ICEBERG)))
         .hasMessageContaining("org.postgresql:postgresql");
   }
 

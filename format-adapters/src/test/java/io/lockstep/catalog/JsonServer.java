@@ -56,7 +56,8 @@ abstract class JsonServer implements TestCatalog {
     Answer answer;
     try {
       if (down) {
-        answer = new Answer(500, "Cannot serve " + exchange.getRequestHeaders().get("Authorization"));
+        answer =
+            new Answer(500, "Cannot serve " + exchange.getRequestHeaders().get("Authorization"));
       } else {
         answer = toThrottle.getAndDecrement() > 0 ? throttled() : answer(exchange, body);
       }

@@ -52,7 +52,8 @@ final class Metastore implements TestCatalog {
     conf.set("datanucleus.connectionPoolingType", "HikariCP");
     conf.set("hive.metastore.schema.verification", "false");
     conf.set("hive.metastore.try.direct.sql", "false");
-    IHMSHandler real = RetryingHMSHandler.getProxy(conf, new HiveMetaStore.HMSHandler("test", conf, false), false);
+    IHMSHandler real =
+        RetryingHMSHandler.getProxy(conf, new HiveMetaStore.HMSHandler("test", conf, false), false);
     TxnDbUtil.prepDb(conf);
     handler =
         Reflection.newProxy(
@@ -178,7 +179,8 @@ final class Metastore implements TestCatalog {
     port = socket.getLocalPort();
     server =
         new TThreadPoolServer(
-            new TThreadPoolServer.Args(new TServerSocket(socket)).processor(new TSetIpAddressProcessor<>(handler)));
+            new TThreadPoolServer.Args(new TServerSocket(socket))
+                .processor(new TSetIpAddressProcessor<>(handler)));
     Thread thread = new Thread(server::serve, "metastore");
     thread.setDaemon(true);
     thread.start();

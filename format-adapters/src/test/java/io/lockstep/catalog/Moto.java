@@ -27,13 +27,16 @@ final class Moto extends JsonServer {
 
   final software.amazon.awssdk.services.glue.GlueClient glue;
 
-  private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Process process;
   private final URI moto;
 
   Moto() throws IOException {
     process =
-        new ProcessBuilder(System.getenv(VARIABLE), "-H", "127.0.0.1", "-p", "0").redirectErrorStream(true).start();
+        new ProcessBuilder(System.getenv(VARIABLE), "-H", "127.0.0.1", "-p", "0")
+            .redirectErrorStream(true)
+            .start();
     BufferedReader output = process.inputReader();
     String line = output.lines().filter(text -> text.contains(LISTENING)).findFirst().orElseThrow();
     moto = URI.create(line.substring(line.indexOf(LISTENING) + LISTENING.length()).strip());
@@ -43,7 +46,8 @@ final class Moto extends JsonServer {
             .region(Region.US_EAST_1)
             .endpointOverride(URI.create(url()))
             .build();
-    glue.createDatabase(request -> request.databaseInput(input -> input.name(CatalogContract.DATABASE)));
+    glue.createDatabase(
+        request -> request.databaseInput(input -> input.name(CatalogContract.DATABASE)));
   }
 
   @Override
@@ -56,8 +60,10 @@ final class Moto extends JsonServer {
     }
     if (target.equals("AWSGlue.UpdateTable")) {
       assertThat(json.path("SkipArchive").asBoolean()).as("SkipArchive").isTrue();
-      Map<String, JsonNode> get = Map.of("DatabaseName", json.get("DatabaseName"), "Name", json.at("/TableInput/Name"));
-      JsonNode stored = Json.MAPPER.readTree(forward("AWSGlue.GetTable", signature, Json.write(get)).body());
+      Map<String, JsonNode> get =
+          Map.of("DatabaseName", json.get("DatabaseName"), "Name", json.at("/TableInput/Name"));
+      JsonNode stored =
+          Json.MAPPER.readTree(forward("AWSGlue.GetTable", signature, Json.write(get)).body());
       if (!stored.at("/Table/VersionId").equals(json.required("VersionId"))) {
         return error("ConcurrentModificationException");
       }
@@ -105,7 +111,8 @@ final class Moto extends JsonServer {
   @Override
   public List<String> columns(TableName name) {
     Table table = get(name);
-    return Stream.concat(table.storageDescriptor().columns().stream(), table.partitionKeys().stream())
+    return Stream.concat(
+            table.storageDescriptor().columns().stream(), table.partitionKeys().stream())
         .map(column -> TestCatalog.column(column.name(), column.type(), column.comment()))
         .toList();
   }
@@ -123,7 +130,8 @@ final class Moto extends JsonServer {
   }
 
   Table get(TableName name) {
-    return glue.getTable(request -> request.databaseName(name.database()).name(name.table())).table();
+    return glue.getTable(request -> request.databaseName(name.database()).name(name.table()))
+        .table();
   }
 
   private Table external(TableName name) {
@@ -147,7 +155,8 @@ final class Moto extends JsonServer {
                             .description("Their words")
                             .tableType("EXTERNAL_TABLE")
                             .parameters(all)
-                            .storageDescriptor(storage -> storage.location(location).columns(column))));
+                            .storageDescriptor(
+                                storage -> storage.location(location).columns(column))));
   }
 
   private Answer forward(String target, String signature, String body) throws Exception {

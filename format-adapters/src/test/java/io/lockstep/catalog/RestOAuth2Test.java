@@ -39,7 +39,8 @@ class RestOAuth2Test extends CatalogContract<RestServer> {
     follower.follow(table.head(ICEBERG));
     List<Path> files = table.append().filesOnStorage();
     follower.follow(table.head(ICEBERG));
-    assertThat(catalog.metadataFile(name(ICEBERG))).isEqualTo(table.head(ICEBERG).metadataLocation());
+    assertThat(catalog.metadataFile(name(ICEBERG)))
+        .isEqualTo(table.head(ICEBERG).metadataLocation());
     assertThat(table.filesOnStorage()).hasSameElementsAs(files);
   }
 

@@ -44,7 +44,11 @@ final class RestServer extends SqliteCatalog {
 
   @Override
   public Map<String, String> address() {
-    return Map.of("uri", server.getURI().toString(), "oauth2-server-uri", server.getURI() + "v1/oauth/tokens");
+    return Map.of(
+        "uri",
+        server.getURI().toString(),
+        "oauth2-server-uri",
+        server.getURI() + "v1/oauth/tokens");
   }
 
   @Override
@@ -112,10 +116,12 @@ final class RestServer extends SqliteCatalog {
       }
     }
 
-    private void signIn(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    private void signIn(HttpServletRequest request, HttpServletResponse response)
+        throws IOException {
       String secret = request.getParameter("client_secret");
       Map<String, String> answer;
-      if ("test-client-secret".equals(secret) && "PRINCIPAL_ROLE:ALL".equals(request.getParameter("scope"))) {
+      if ("test-client-secret".equals(secret)
+          && "PRINCIPAL_ROLE:ALL".equals(request.getParameter("scope"))) {
         signIns.incrementAndGet();
         answer = Map.of("access_token", acceptedToken, "token_type", "bearer");
       } else {
@@ -129,7 +135,9 @@ final class RestServer extends SqliteCatalog {
       response.setStatus(code);
       response
           .getWriter()
-          .print(Json.write(Map.of("error", Map.of("code", code, "type", "Refused", "message", message))));
+          .print(
+              Json.write(
+                  Map.of("error", Map.of("code", code, "type", "Refused", "message", message))));
     }
   }
 }

@@ -70,7 +70,8 @@ class RestTokenTest extends CatalogContract<RestServer> {
 
   @Test
   void hidesARefusedToken() {
-    assertThatThrownBy(() -> follower(ICEBERG, Map.of("token", "hunter2")).follow(table.head(ICEBERG)))
+    assertThatThrownBy(
+            () -> follower(ICEBERG, Map.of("token", "hunter2")).follow(table.head(ICEBERG)))
         .hasMessageContaining("Not accepted: Bearer ***")
         .satisfies(e -> assertThat(Throwables.getStackTraceAsString(e)).doesNotContain("hunter2"));
   }

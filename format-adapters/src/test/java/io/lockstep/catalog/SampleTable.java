@@ -47,7 +47,8 @@ final class SampleTable implements TableOperations {
                       optional(
                           8,
                           "tags",
-                          Types.MapType.ofOptional(9, 10, Types.StringType.get(), Types.IntegerType.get()))))),
+                          Types.MapType.ofOptional(
+                              9, 10, Types.StringType.get(), Types.IntegerType.get()))))),
           optional(5, "city", Types.StringType.get()));
 
   private final Path base;
@@ -113,7 +114,8 @@ final class SampleTable implements TableOperations {
             .assignUUID(uuid)
             .setLocation(base.toString())
             .setProperties(
-                Map.of("XTABLE_METADATA", "{}", "write.metadata.delete-after-commit.enabled", "true"))
+                Map.of(
+                    "XTABLE_METADATA", "{}", "write.metadata.delete-after-commit.enabled", "true"))
             .build(),
         IO.newOutputFile(file));
     return file;

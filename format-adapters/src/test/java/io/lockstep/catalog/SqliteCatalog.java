@@ -21,10 +21,14 @@ class SqliteCatalog implements TestCatalog {
     this.jdbc = jdbc;
     this.options =
         Map.of(
-            "uri", "jdbc:sqlite:" + folder.resolve("catalog.db"),
-            "warehouse", folder.toString(),
-            "jdbc.busy_timeout", "60000",
-            "jdbc.schema-version", schemaVersion);
+            "uri",
+            "jdbc:sqlite:" + folder.resolve("catalog.db"),
+            "warehouse",
+            folder.toString(),
+            "jdbc.busy_timeout",
+            "60000",
+            "jdbc.schema-version",
+            schemaVersion);
     jdbc.setConf(CatalogContract.HADOOP);
     jdbc.initialize("lake", options);
   }
@@ -39,7 +43,9 @@ class SqliteCatalog implements TestCatalog {
     try (Connection connection = DriverManager.getConnection(options.get("uri"));
         Statement statement = connection.createStatement()) {
       statement.execute(
-          down ? "ALTER TABLE iceberg_tables RENAME TO away" : "ALTER TABLE away RENAME TO iceberg_tables");
+          down
+              ? "ALTER TABLE iceberg_tables RENAME TO away"
+              : "ALTER TABLE away RENAME TO iceberg_tables");
     }
   }
 
@@ -50,7 +56,10 @@ class SqliteCatalog implements TestCatalog {
 
   @Override
   public String metadataFile(TableName name) {
-    return ((HasTableOperations) jdbc.loadTable(id(name))).operations().current().metadataFileLocation();
+    return ((HasTableOperations) jdbc.loadTable(id(name)))
+        .operations()
+        .current()
+        .metadataFileLocation();
   }
 
   @Override

@@ -36,7 +36,8 @@ import java.util.stream.Collectors;
 
 /**
  * Unity Catalog's schemas, tables and Delta update. Bodies must survive a round trip through the
- * classes that Unity generates from its OpenAPI spec, so a wrong field, type or constant is refused.
+ * classes that Unity generates from its OpenAPI spec, so a wrong field, type or constant is
+ * refused.
  */
 final class UnityMock extends JsonServer {
   private static final String API = "/api/2.1/unity-catalog";
@@ -66,11 +67,16 @@ final class UnityMock extends JsonServer {
   Answer answer(HttpExchange request, String body) throws IOException {
     assertThat(request.getRequestHeaders().getFirst("Authorization"))
         .isEqualTo("Bearer " + System.getenv("CATALOG_TOKEN"));
-    String route = request.getRequestMethod() + " " + request.getRequestURI().getPath().substring(API.length());
+    String route =
+        request.getRequestMethod()
+            + " "
+            + request.getRequestURI().getPath().substring(API.length());
     String name = route.substring(route.lastIndexOf('/') + 1);
     Matcher update = UPDATE.matcher(route);
     if (route.equals("GET /schemas/" + name)) {
-      return schemas.contains(name) ? ok(Map.of("full_name", name)) : error(404, "SCHEMA_NOT_FOUND");
+      return schemas.contains(name)
+          ? ok(Map.of("full_name", name))
+          : error(404, "SCHEMA_NOT_FOUND");
     } else if (route.equals("GET /tables/" + name)) {
       return tables.containsKey(name) ? ok(tables.get(name)) : error(404, "TABLE_NOT_FOUND");
     } else if (route.equals("POST /schemas")) {
@@ -81,7 +87,8 @@ final class UnityMock extends JsonServer {
     } else if (route.equals("POST /tables")) {
       return create(read(body, CreateTable.class));
     } else if (update.matches() && hasDeltaApi) {
-      return update(tables.get(update.replaceFirst("$1.$2.$3")), read(body, DeltaUpdateTableRequest.class));
+      return update(
+          tables.get(update.replaceFirst("$1.$2.$3")), read(body, DeltaUpdateTableRequest.class));
     }
     return error(404, "NOT_FOUND");
   }
@@ -110,7 +117,8 @@ final class UnityMock extends JsonServer {
         new TableInfo()
             .tableId(UUID.randomUUID().toString())
             .tableType(TableType.EXTERNAL)
-            .dataSourceFormat(provider.equals("delta") ? DataSourceFormat.DELTA : DataSourceFormat.PARQUET)
+            .dataSourceFormat(
+                provider.equals("delta") ? DataSourceFormat.DELTA : DataSourceFormat.PARQUET)
             .storageLocation(location)
             .properties(new HashMap<>())
             .addColumnsItem(new ColumnInfo().name("theirs").typeText("int")));
@@ -119,7 +127,9 @@ final class UnityMock extends JsonServer {
   @Override
   public List<String> columns(TableName name) {
     return get(name).getColumns().stream()
-        .map(column -> TestCatalog.column(column.getName(), column.getTypeText(), column.getComment()))
+        .map(
+            column ->
+                TestCatalog.column(column.getName(), column.getTypeText(), column.getComment()))
         .toList();
   }
 
@@ -136,16 +146,20 @@ final class UnityMock extends JsonServer {
     for (ColumnInfo column : request.getColumns()) {
       assertThat(column.getTypeName()).isNotIn(null, ColumnTypeName.UNKNOWN_DEFAULT_OPEN_API);
       JsonNode field = Json.MAPPER.readTree(column.getTypeJson());
-      assertThat(field.fieldNames()).toIterable().containsExactly("name", "type", "nullable", "metadata");
+      assertThat(field.fieldNames())
+          .toIterable()
+          .containsExactly("name", "type", "nullable", "metadata");
       assertThat(field.get("name").asText()).isEqualTo(column.getName());
     }
-    TableInfo table = SPEC.convertValue(request, TableInfo.class).tableId(UUID.randomUUID().toString());
+    TableInfo table =
+        SPEC.convertValue(request, TableInfo.class).tableId(UUID.randomUUID().toString());
     return tables.putIfAbsent(schema + "." + request.getName(), table) == null
         ? ok(table)
         : error(400, "TABLE_ALREADY_EXISTS");
   }
 
-  private static Answer update(TableInfo table, DeltaUpdateTableRequest request) throws IOException {
+  private static Answer update(TableInfo table, DeltaUpdateTableRequest request)
+      throws IOException {
     DeltaAssertTableUUID requirement = (DeltaAssertTableUUID) request.getRequirements().get(0);
     assertThat(requirement.getUuid()).hasToString(table.getTableId());
     for (DeltaTableUpdate update : request.getUpdates()) {
@@ -161,7 +175,10 @@ final class UnityMock extends JsonServer {
       } else if (update instanceof DeltaSetPartitionColumnsUpdate partitions) {
         table.getColumns().stream()
             .filter(column -> partitions.getPartitionColumns().contains(column.getName()))
-            .forEach(column -> column.partitionIndex(partitions.getPartitionColumns().indexOf(column.getName())));
+            .forEach(
+                column ->
+                    column.partitionIndex(
+                        partitions.getPartitionColumns().indexOf(column.getName())));
       } else {
         table.getProperties().putAll(((DeltaSetPropertiesUpdate) update).getUpdates());
       }
@@ -172,7 +189,8 @@ final class UnityMock extends JsonServer {
   private static String text(JsonNode type) {
     return switch (type.path("type").asText()) {
       case "array" -> "array<" + text(type.required("element-type")) + ">";
-      case "map" -> "map<" + text(type.required("key-type")) + "," + text(type.required("value-type")) + ">";
+      case "map" ->
+          "map<" + text(type.required("key-type")) + "," + text(type.required("value-type")) + ">";
       case "struct" ->
           type.required("fields")
               .valueStream()

@@ -31,7 +31,8 @@ class UnityTest extends CatalogContract<UnityMock> {
     table.iceberg().updateSchema().addColumn("local", Types.TimestampType.withoutZone()).commit();
     follower(DELTA).follow(table.head(DELTA));
     assertThat(catalog.get(name(DELTA)).getColumns())
-        .extracting(ColumnInfo::getTypeName, ColumnInfo::getTypePrecision, ColumnInfo::getPartitionIndex)
+        .extracting(
+            ColumnInfo::getTypeName, ColumnInfo::getTypePrecision, ColumnInfo::getPartitionIndex)
         .containsExactly(
             tuple(ColumnTypeName.LONG, null, null),
             tuple(ColumnTypeName.STRING, null, null),

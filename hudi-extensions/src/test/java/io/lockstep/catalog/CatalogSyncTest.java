@@ -46,9 +46,12 @@ class CatalogSyncTest {
     table = SyntheticTable.create(folder.resolve("table"), TableShape.SMALL);
     Map<String, String> options =
         Map.of(
-            "uri", "jdbc:sqlite:" + folder.resolve("catalog.db"),
-            "warehouse", folder.toString(),
-            "jdbc.busy_timeout", "60000");
+            "uri",
+            "jdbc:sqlite:" + folder.resolve("catalog.db"),
+            "warehouse",
+            folder.toString(),
+            "jdbc.busy_timeout",
+            "60000");
     reader.setConf(hadoop);
     reader.initialize("lake", options);
     settings.put("hoodie.lockstep.formats.to.sync", "ICEBERG");
@@ -57,7 +60,9 @@ class CatalogSyncTest {
     for (String entry : ENTRIES) {
       String prefix = Settings.CATALOG_PREFIX + entry + ".";
       options.forEach((key, value) -> settings.put(prefix + key, value));
-      settings.putAll(Map.of(prefix + "catalog-name", "lake", prefix + "database", "db", prefix + "table", entry));
+      settings.putAll(
+          Map.of(
+              prefix + "catalog-name", "lake", prefix + "database", "db", prefix + "table", entry));
     }
     settings.put(Settings.CATALOG_PREFIX + "pointer.type", "jdbc");
     settings.put(Settings.CATALOG_PREFIX + "commits.catalog-impl", Committing.class.getName());
@@ -98,7 +103,9 @@ class CatalogSyncTest {
     DOWN.set(true);
     for (int commit = 0; commit < 14; commit++) {
       table.upsert(0);
-      assertThat(open().sync().failures()).extracting(Failure::subject).containsExactly("catalog commits");
+      assertThat(open().sync().failures())
+          .extracting(Failure::subject)
+          .containsExactly("catalog commits");
       assertThat(scan("pointer")).isEqualTo(files());
       assertThat(scan("commits")).isEqualTo(before);
     }
@@ -158,11 +165,17 @@ class CatalogSyncTest {
   }
 
   private List<String> scan(String entry) {
-    return Streams.stream(entry(entry).newScan().planFiles()).map(task -> task.file().location()).sorted().toList();
+    return Streams.stream(entry(entry).newScan().planFiles())
+        .map(task -> task.file().location())
+        .sorted()
+        .toList();
   }
 
   private List<String> files() {
-    return IntStream.range(0, table.groupCount()).mapToObj(group -> table.currentFile(group).path().toString()).sorted().toList();
+    return IntStream.range(0, table.groupCount())
+        .mapToObj(group -> table.currentFile(group).path().toString())
+        .sorted()
+        .toList();
   }
 
   /** A user's catalog class, which Lockstep keeps current with commits. */

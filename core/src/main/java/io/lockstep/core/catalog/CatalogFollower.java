@@ -1,6 +1,7 @@
 package io.lockstep.core.catalog;
 
 import java.io.IOException;
+
 /** Keeps one entry of one catalog pointing at the head of one view. Thread-safe. */
 public interface CatalogFollower {
   /** The name that the user gave the catalog. */

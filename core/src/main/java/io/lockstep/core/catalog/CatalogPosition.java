@@ -1,6 +1,7 @@
 package io.lockstep.core.catalog;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * Where a catalog's entry stands.
  *

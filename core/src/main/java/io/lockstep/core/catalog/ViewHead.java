@@ -3,6 +3,7 @@ package io.lockstep.core.catalog;
 import java.util.List;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The newest version of a view, as a catalog needs to know it.
  *

@@ -2,6 +2,7 @@ package io.lockstep.core.config;
 
 import java.util.List;
 import java.util.function.Function;
+
 /**
  * One key under {@code hoodie.lockstep.}.
  *
@@ -50,9 +51,23 @@ public record Setting<T>(
 
   public static final List<Setting<?>> ALL =
       List.of(
-          FORMATS, RETENTION_HOURS, RETENTION_COMMITS, GRACE_MINUTES, ON_FAILURE, TIMEOUT_SECONDS,
-          VIEWS_PATH, HIDE_META_COLUMNS, LOWERCASE_COLUMNS, READ_OPTIMIZED, STAND_IN_BUDGET,
-          ICEBERG_VERSION, DELTA_CHECKPOINTS, WRITER_SUPPORT, EXECUTORS, TARGET_CLASSES, CATALOGS);
+          FORMATS,
+          RETENTION_HOURS,
+          RETENTION_COMMITS,
+          GRACE_MINUTES,
+          ON_FAILURE,
+          TIMEOUT_SECONDS,
+          VIEWS_PATH,
+          HIDE_META_COLUMNS,
+          LOWERCASE_COLUMNS,
+          READ_OPTIMIZED,
+          STAND_IN_BUDGET,
+          ICEBERG_VERSION,
+          DELTA_CHECKPOINTS,
+          WRITER_SUPPORT,
+          EXECUTORS,
+          TARGET_CLASSES,
+          CATALOGS);
 
   public String key() {
     return PREFIX + name;
@@ -62,7 +77,8 @@ public record Setting<T>(
     try {
       return parser.apply(text);
     } catch (IllegalArgumentException e) {
-      throw new ConfigException("Cannot use '%s' for %s: %s.".formatted(text, key(), e.getMessage()));
+      throw new ConfigException(
+          "Cannot use '%s' for %s: %s.".formatted(text, key(), e.getMessage()));
     }
   }
 

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+
 /** The validated settings of one table. They may hold secrets, so they are never printed. */
 public final class Settings {
   /** Keys under this prefix describe catalogs, and are validated where catalogs are opened. */

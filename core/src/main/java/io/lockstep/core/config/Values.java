@@ -1,13 +1,14 @@
 package io.lockstep.core.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNullElse;
-import com.google.common.primitives.Ints;
 
 /** Parses settings' values. A failure's message says what is expected. */
 public final class Values {
@@ -17,7 +18,12 @@ public final class Values {
 
   /** The distinct items of a comma-separated list. */
   public static List<String> list(String text) {
-    return Splitter.on(',').trimResults().omitEmptyStrings().splitToStream(text).distinct().toList();
+    return Splitter.on(',')
+        .trimResults()
+        .omitEmptyStrings()
+        .splitToStream(text)
+        .distinct()
+        .toList();
   }
 
   public static boolean flag(String text) {

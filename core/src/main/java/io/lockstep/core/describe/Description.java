@@ -1,6 +1,5 @@
 package io.lockstep.core.describe;
 
-import java.util.stream.Collectors;
 import io.lockstep.core.LockstepException;
 import io.lockstep.core.parquet.ColumnStats;
 import io.lockstep.core.parquet.FileLayout;
@@ -20,22 +19,25 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
-import org.apache.iceberg.transforms.Transforms;
 
 /**
  * What a footer says of a file, for every target.
  *
  * @param file with the source's path and role, until a stand-in's are put in
  */
-public record Description(ViewFile file, Set<Quirk> quirks, List<FileName> names) implements Serializable {
+public record Description(ViewFile file, Set<Quirk> quirks, List<FileName> names)
+    implements Serializable {
   /** Iceberg's own default, which keeps a manifest entry small however wide the table is. */
   private static final int MOST_COLUMNS_WITH_STATS = 100;
 
-  static Description of(Footer footer, @Nullable Schema writtenAs, SourceGroup group, TableModel model) {
+  static Description of(
+      Footer footer, @Nullable Schema writtenAs, SourceGroup group, TableModel model) {
     FileLayout layout = footer.layout(writtenAs, model.columns());
     Set<Quirk> quirks = EnumSet.noneOf(Quirk.class);
     quirks.addAll(layout.quirks());
@@ -61,24 +63,34 @@ public record Description(ViewFile file, Set<Quirk> quirks, List<FileName> names
         values.add(soleValue(partition, column.type(), known, rows, group.origin()));
       }
     }
-    Set<Integer> inFolders = model.partitions().stream().map(partition -> model.column(partition).fieldId()).collect(Collectors.toSet());
-    layout.absent().stream().filter(id -> !inFolders.contains(id)).forEach(id -> stats.put(id, new ColumnStats(id, rows, null, null)));
+    Set<Integer> inFolders =
+        model.partitions().stream()
+            .map(partition -> model.column(partition).fieldId())
+            .collect(Collectors.toSet());
+    layout.absent().stream()
+        .filter(id -> !inFolders.contains(id))
+        .forEach(id -> stats.put(id, new ColumnStats(id, rows, null, null)));
     List<ColumnStats> kept =
         stats.values().stream()
             .filter(column -> model.columns().isWorthStats(column.id()))
-.limit(MOST_COLUMNS_WITH_STATS)
+            .limit(MOST_COLUMNS_WITH_STATS)
             .map(ColumnStats::shortened)
             .toList();
-    ViewFile file = new ViewFile(ViewFile.Role.SOURCE, group.origin(), footer.sizeBytes(), rows, values, kept, null);
+    ViewFile file =
+        new ViewFile(
+            ViewFile.Role.SOURCE, group.origin(), footer.sizeBytes(), rows, values, kept, null);
     return new Description(file, quirks, layout.names());
   }
 
   private static boolean contradicts(ColumnStats stats, long rows, @Nullable Object value) {
     boolean nullsDiffer = stats.nulls() != null && stats.nulls() != (value == null ? rows : 0);
-    return nullsDiffer || (stats.min() != null && !(stats.min().equals(value) && Objects.equals(stats.max(), value)));
+    return nullsDiffer
+        || (stats.min() != null
+            && !(stats.min().equals(value) && Objects.equals(stats.max(), value)));
   }
 
-  private static @Nullable Object soleValue(Partition partition, Type type, @Nullable ColumnStats stats, long rows, String path) {
+  private static @Nullable Object soleValue(
+      Partition partition, Type type, @Nullable ColumnStats stats, long rows, String path) {
     if (stats != null && stats.nulls() != null) {
       if (stats.nulls() == rows) {
         return null;
@@ -86,7 +98,8 @@ public record Description(ViewFile file, Set<Quirk> quirks, List<FileName> names
       if (stats.nulls() == 0 && stats.min() != null) {
         @SuppressWarnings("unchecked")
         Function<@Nullable Object, Object> transform =
-            (Function<@Nullable Object, Object>) Transforms.fromString(partition.transform().icebergName()).bind(type);
+            (Function<@Nullable Object, Object>)
+                Transforms.fromString(partition.transform().icebergName()).bind(type);
         Object value = transform.apply(stats.min());
         if (value.equals(transform.apply(stats.max())) && !value.equals("")) {
           return value;

@@ -7,6 +7,7 @@ import io.lockstep.core.schema.TableModel;
 import io.lockstep.core.source.SourceGroup;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.sql.Timestamp;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -14,13 +15,14 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types;
-import org.jspecify.annotations.Nullable;
-import java.sql.Timestamp;
+import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.DateTimeUtil;
+import org.jspecify.annotations.Nullable;
 
-/** The values that a group's folder gives its identity partition columns, whatever its files say. */
+/**
+ * The values that a group's folder gives its identity partition columns, whatever its files say.
+ */
 public final class FolderValues {
   private final Map<String, @Nullable Object> byColumn = new HashMap<>();
   private final Map<Integer, @Nullable Object> byPosition = new HashMap<>();
@@ -58,7 +60,9 @@ public final class FolderValues {
     try {
       return switch (type.typeId()) {
         case BOOLEAN -> Values.flag(text);
-        case DECIMAL -> new BigDecimal(text).setScale(((Types.DecimalType) type).scale(), RoundingMode.UNNECESSARY);
+        case DECIMAL ->
+            new BigDecimal(text)
+                .setScale(((Types.DecimalType) type).scale(), RoundingMode.UNNECESSARY);
         case TIMESTAMP -> micros(text, (Types.TimestampType) type);
         default -> Conversions.fromPartitionString(type, text);
       };

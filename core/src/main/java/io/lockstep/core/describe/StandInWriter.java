@@ -1,5 +1,6 @@
 package io.lockstep.core.describe;
 
+import com.google.common.io.Closer;
 import io.lockstep.core.parquet.Row;
 import io.lockstep.core.parquet.RowWriter;
 import io.lockstep.core.run.Environment;
@@ -12,7 +13,6 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import com.google.common.io.Closer;
 
 /** Writes one stand-in to each of several paths, and none unless there is a row. */
 final class StandInWriter implements Closeable {

@@ -1,8 +1,8 @@
 package io.lockstep.core.parquet;
 
 import java.io.Serializable;
-import org.jspecify.annotations.Nullable;
 import org.apache.iceberg.util.UnicodeUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of one column's values in one file. What is not known is null.

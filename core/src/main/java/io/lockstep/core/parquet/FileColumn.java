@@ -4,6 +4,7 @@ import io.lockstep.core.schema.FileName;
 import java.util.List;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A field of a Parquet file, matched with the view column whose values it holds.
  *
@@ -27,11 +28,17 @@ record FileColumn(
 
   /** This field without the dropped fields of its structs, which then need no decoding. */
   FileColumn pruned() {
-    List<FileColumn> kept = children.stream().filter(child -> child.column != null).map(FileColumn::pruned).toList();
+    List<FileColumn> kept =
+        children.stream().filter(child -> child.column != null).map(FileColumn::pruned).toList();
     if (!isStruct() || kept.isEmpty()) {
       return this;
     }
-    return new FileColumn(name, file.asGroupType().withNewFields(kept.stream().map(FileColumn::file).toList()), column, kept, null);
+    return new FileColumn(
+        name,
+        file.asGroupType().withNewFields(kept.stream().map(FileColumn::file).toList()),
+        column,
+        kept,
+        null);
   }
 
   boolean isStruct() {

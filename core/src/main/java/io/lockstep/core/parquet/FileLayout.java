@@ -1,8 +1,7 @@
 package io.lockstep.core.parquet;
 
-import java.util.HashMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.lockstep.core.LockstepException;
@@ -11,48 +10,55 @@ import io.lockstep.core.schema.FileName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
-import org.jspecify.annotations.Nullable;
-import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.parquet.schema.Type.Repetition;
+import org.jspecify.annotations.Nullable;
 
 /** Which field of a file holds which column, and what would trip a reader of the file in place. */
 public final class FileLayout {
-  /** Most files of a table share one layout. The columns and schema in a key compare by identity. */
-  private static final Cache<Key, FileLayout> KNOWN = CacheBuilder.newBuilder().maximumSize(64).build();
+  /**
+   * Most files of a table share one layout. The columns and schema in a key compare by identity.
+   */
+  private static final Cache<Key, FileLayout> KNOWN =
+      CacheBuilder.newBuilder().maximumSize(64).build();
 
   private final Columns columns;
   private final Set<Quirk> quirks = EnumSet.noneOf(Quirk.class);
   private final List<FileColumn> fields;
   private final List<FileName> names;
- private final List<Integer> absent = new ArrayList<>();
+  private final List<Integer> absent = new ArrayList<>();
 
   private FileLayout(MessageType file, @Nullable Schema writtenAs, Columns columns) {
     this.columns = columns;
-    this.fields = struct(file, writtenAs == null ? null : writtenAs.asStruct(), columns.schema().asStruct());
+    this.fields =
+        struct(file, writtenAs == null ? null : writtenAs.asStruct(), columns.schema().asStruct());
     this.names = fields.stream().map(FileColumn::toFileName).toList();
- findAbsent(columns.schema().asStruct(), fields);
- }
+    findAbsent(columns.schema().asStruct(), fields);
+  }
 
   /**
    * Matches a file's fields with {@code columns}.
    *
-   * @param writtenAs the source's schema when it wrote the file, under its stable IDs; null to match
-   *     by name
+   * @param writtenAs the source's schema when it wrote the file, under its stable IDs; null to
+   *     match by name
    */
   static FileLayout of(MessageType file, @Nullable Schema writtenAs, Columns columns) {
     return KNOWN
         .asMap()
-        .computeIfAbsent(new Key(file, writtenAs, columns), key -> new FileLayout(file, writtenAs, columns));
+        .computeIfAbsent(
+            new Key(file, writtenAs, columns), key -> new FileLayout(file, writtenAs, columns));
   }
 
   public Set<Quirk> quirks() {
@@ -74,7 +80,9 @@ public final class FileLayout {
 
   private void findAbsent(StructType view, List<FileColumn> present) {
     Map<Integer, FileColumn> byId = new HashMap<>();
-    present.stream().filter(field -> field.column() != null).forEach(field -> byId.put(requireNonNull(field.column()).fieldId(), field));
+    present.stream()
+        .filter(field -> field.column() != null)
+        .forEach(field -> byId.put(requireNonNull(field.column()).fieldId(), field));
     for (NestedField column : view.fields()) {
       FileColumn field = byId.get(column.fieldId());
       if (column.type() instanceof StructType struct) {
@@ -85,7 +93,8 @@ public final class FileLayout {
     }
   }
 
-  private List<FileColumn> struct(GroupType file, @Nullable StructType writtenAs, @Nullable StructType view) {
+  private List<FileColumn> struct(
+      GroupType file, @Nullable StructType writtenAs, @Nullable StructType view) {
     List<FileColumn> matched = new ArrayList<>();
     for (org.apache.parquet.schema.Type field : file.getFields()) {
       String name = field.getName();
@@ -118,7 +127,10 @@ public final class FileLayout {
   }
 
   private FileColumn match(
-      String name, org.apache.parquet.schema.Type file, @Nullable Type writtenAs, @Nullable NestedField column) {
+      String name,
+      org.apache.parquet.schema.Type file,
+      @Nullable Type writtenAs,
+      @Nullable NestedField column) {
     if (file.isPrimitive()) {
       Leaf leaf = null;
       if (column != null) {
@@ -142,14 +154,20 @@ public final class FileLayout {
       quirks.add(Quirk.RETYPED); // A variant, which is shown as its two binary fields.
     }
     List<FileColumn> children =
-        struct(group, written == null ? null : written.asStructType(), column == null ? null : column.type().asStructType());
+        struct(
+            group,
+            written == null ? null : written.asStructType(),
+            column == null ? null : column.type().asStructType());
     return new FileColumn(name, file, column, children, null);
   }
 
-  private List<FileColumn> parts(GroupType group, Type.TypeID shape, @Nullable Type writtenAs, @Nullable NestedField column) {
+  private List<FileColumn> parts(
+      GroupType group, Type.TypeID shape, @Nullable Type writtenAs, @Nullable NestedField column) {
     boolean list = shape == Type.TypeID.LIST;
     List<org.apache.parquet.schema.Type> parts =
-        list ? List.of(ParquetSchemaUtil.determineListElementType(group)) : group.getType(0).asGroupType().getFields();
+        list
+            ? List.of(ParquetSchemaUtil.determineListElementType(group))
+            : group.getType(0).asGroupType().getFields();
     if (column != null && parts.get(0).isRepetition(Repetition.REPEATED)) {
       quirks.add(Quirk.TWO_LEVEL_LIST);
     }

@@ -1,6 +1,6 @@
 package io.lockstep.core.parquet;
 
-import org.apache.parquet.format.Util;
+import com.google.common.io.ByteStreams;
 import io.lockstep.core.LockstepException;
 import io.lockstep.core.schema.Columns;
 import io.lockstep.core.storage.FileInfo;
@@ -15,16 +15,16 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.parquet.schema.MessageType;
-import org.jspecify.annotations.Nullable;
-import com.google.common.io.ByteStreams;
-import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
 
 /** A Parquet file's footer, and the statistics that can be trusted from it. */
 public record Footer(ParquetMetadata metadata, long sizeBytes) {
@@ -45,7 +45,8 @@ public record Footer(ParquetMetadata metadata, long sizeBytes) {
     }
     if (footer == null) {
       throw new LockstepException(
-          "Cannot publish %s: it is damaged, encrypted or not Parquet. Repair it or roll back its commit.".formatted(path));
+          "Cannot publish %s: it is damaged, encrypted or not Parquet. Repair it or roll back its commit."
+              .formatted(path));
     }
     return footer;
   }
@@ -69,7 +70,8 @@ public record Footer(ParquetMetadata metadata, long sizeBytes) {
     return stats;
   }
 
-  private int collect(List<FileColumn> fields, int firstChunk, boolean wanted, List<ColumnStats> stats) {
+  private int collect(
+      List<FileColumn> fields, int firstChunk, boolean wanted, List<ColumnStats> stats) {
     int chunk = firstChunk;
     for (FileColumn field : fields) {
       if (!field.file().isPrimitive()) {
@@ -77,7 +79,10 @@ public record Footer(ParquetMetadata metadata, long sizeBytes) {
         continue;
       }
       if (wanted && field.column() != null && field.leaf() != null) {
-        stats.add(field.leaf().keepsOrder() ? merged(chunk, field.column(), field.leaf()) : ColumnStats.unknown(field.column().fieldId()));
+        stats.add(
+            field.leaf().keepsOrder()
+                ? merged(chunk, field.column(), field.leaf())
+                : ColumnStats.unknown(field.column().fieldId()));
       }
       chunk++;
     }
@@ -103,14 +108,22 @@ public record Footer(ParquetMetadata metadata, long sizeBytes) {
       }
     }
     Type.TypeID type = column.type().typeId();
-    if (all == null || !bounded || !all.hasNonNullValue() || type == Type.TypeID.BINARY || type == Type.TypeID.FIXED) {
+    if (all == null
+        || !bounded
+        || !all.hasNonNullValue()
+        || type == Type.TypeID.BINARY
+        || type == Type.TypeID.FIXED) {
       return new ColumnStats(column.fieldId(), nulls, null, null);
     }
     return new ColumnStats(
-        column.fieldId(), nulls, leaf.decoder().apply(all.genericGetMin()), leaf.decoder().apply(all.genericGetMax()));
+        column.fieldId(),
+        nulls,
+        leaf.decoder().apply(all.genericGetMin()),
+        leaf.decoder().apply(all.genericGetMax()));
   }
 
-  private static @Nullable Footer tryRead(Storage storage, String path, long sizeBytes) throws IOException {
+  private static @Nullable Footer tryRead(Storage storage, String path, long sizeBytes)
+      throws IOException {
     if (sizeBytes <= TRAILER_BYTES) {
       return null;
     }
@@ -126,13 +139,15 @@ public record Footer(ParquetMetadata metadata, long sizeBytes) {
       }
       InputStream footer = new ByteArrayInputStream(tail, tail.length - length, length);
       return new Footer(
-          new ParquetMetadataConverter().fromParquetMetadata(Util.readFileMetaData(footer)), sizeBytes);
+          new ParquetMetadataConverter().fromParquetMetadata(Util.readFileMetaData(footer)),
+          sizeBytes);
     } catch (EOFException e) {
       return null;
     }
   }
 
-  private static byte[] tail(SeekableInputStream in, long sizeBytes, int length) throws IOException {
+  private static byte[] tail(SeekableInputStream in, long sizeBytes, int length)
+      throws IOException {
     byte[] tail = new byte[length];
     in.seek(sizeBytes - length);
     ByteStreams.readFully(in, tail);

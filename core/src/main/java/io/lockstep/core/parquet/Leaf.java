@@ -1,32 +1,33 @@
 package io.lockstep.core.parquet;
 
-import java.time.Instant;
-import java.util.Collections;
+import static org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit.MILLIS;
+import static org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit.NANOS;
+
 import io.lockstep.core.schema.Casts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types;
-import org.apache.parquet.schema.LogicalTypeAnnotation;
-import org.apache.parquet.schema.PrimitiveType;
-import org.jspecify.annotations.Nullable;
-import static org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit.MILLIS;
-import static org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit.NANOS;
-import org.apache.iceberg.parquet.ParquetUtil;
+import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.UUIDUtil;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one primitive Parquet column becomes the values of one view column.
@@ -34,7 +35,8 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
  * @param decoder from Parquet's raw value to the column's
  */
 record Leaf(Function<Object, @Nullable Object> decoder, Set<Quirk> quirks) {
-  private static final long LAST_MILLISECOND = Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
+  private static final long LAST_MILLISECOND =
+      Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
 
   static Leaf of(PrimitiveType file, NestedField column, boolean countedInMillis) {
     Type type = column.type();
@@ -42,7 +44,8 @@ record Leaf(Function<Object, @Nullable Object> decoder, Set<Quirk> quirks) {
       Type element = type.asListType().elementType();
       return new Leaf(raw -> unpack((Binary) raw, element), Set.of(Quirk.RETYPED));
     }
-    if (type instanceof Types.TimestampType timestamp && file.getPrimitiveTypeName() == PrimitiveTypeName.INT64) {
+    if (type instanceof Types.TimestampType timestamp
+        && file.getPrimitiveTypeName() == PrimitiveTypeName.INT64) {
       return timestamp(file, timestamp, countedInMillis);
     }
     Stored stored = stored(file);
@@ -58,7 +61,8 @@ record Leaf(Function<Object, @Nullable Object> decoder, Set<Quirk> quirks) {
               && TypeUtil.isPromotionAllowed(stored.type(), type.asPrimitiveType());
       quirks.add(widened ? Quirk.WIDENED : Quirk.RETYPED);
     }
-    return new Leaf(stored.decoder().andThen(Casts.between(stored.type(), type, column.name())), quirks);
+    return new Leaf(
+        stored.decoder().andThen(Casts.between(stored.type(), type, column.name())), quirks);
   }
 
   /** Whether the least and greatest raw values are also the least and greatest decoded ones. */
@@ -66,9 +70,12 @@ record Leaf(Function<Object, @Nullable Object> decoder, Set<Quirk> quirks) {
     return Collections.disjoint(quirks, Set.of(Quirk.RETYPED, Quirk.MISLABELLED, Quirk.INT96));
   }
 
-  private static Leaf timestamp(PrimitiveType file, Types.TimestampType type, boolean countedInMillis) {
+  private static Leaf timestamp(
+      PrimitiveType file, Types.TimestampType type, boolean countedInMillis) {
     TimestampLogicalTypeAnnotation label =
-        file.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation found ? found : null;
+        file.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation found
+            ? found
+            : null;
     boolean labelledMillis = label != null && label.getUnit() == MILLIS;
     Set<Quirk> quirks = EnumSet.noneOf(Quirk.class);
     if (labelledMillis) {
@@ -86,8 +93,11 @@ record Leaf(Function<Object, @Nullable Object> decoder, Set<Quirk> quirks) {
     if (labelledMillis || !countedInMillis) {
       return new Leaf(raw -> Math.multiplyExact((Long) raw, labelledMillis ? 1000L : 1L), quirks);
     }
-    // Spark's row writer puts true microseconds into such a column. As milliseconds they would be past the year 9999.
-    return new Leaf(raw -> Math.abs((Long) raw) > LAST_MILLISECOND ? raw : (Object) ((Long) raw * 1000), quirks);
+    // Spark's row writer puts true microseconds into such a column. As milliseconds they would be
+    // past the year 9999.
+    return new Leaf(
+        raw -> Math.abs((Long) raw) > LAST_MILLISECOND ? raw : (Object) ((Long) raw * 1000),
+        quirks);
   }
 
   private record Stored(Type type, Function<Object, Object> decoder, @Nullable Quirk quirk) {
@@ -105,7 +115,8 @@ record Leaf(Function<Object, @Nullable Object> decoder, Set<Quirk> quirks) {
           file.getPrimitiveTypeName() == PrimitiveTypeName.BINARY ? Quirk.BYTES_DECIMAL : null);
     }
     Quirk clock =
-        label instanceof TimeLogicalTypeAnnotation || label instanceof TimestampLogicalTypeAnnotation
+        label instanceof TimeLogicalTypeAnnotation
+                || label instanceof TimestampLogicalTypeAnnotation
             ? Quirk.RETYPED
             : null;
     boolean date = LogicalTypeAnnotation.dateType().equals(label);
@@ -116,7 +127,10 @@ record Leaf(Function<Object, @Nullable Object> decoder, Set<Quirk> quirks) {
       case FLOAT -> Stored.as(Types.FloatType.get(), null);
       case DOUBLE -> Stored.as(Types.DoubleType.get(), null);
       case INT96 ->
-          new Stored(Types.TimestampType.withZone(), raw -> ParquetUtil.extractTimestampInt96(littleEndian((Binary) raw)), Quirk.INT96);
+          new Stored(
+              Types.TimestampType.withZone(),
+              raw -> ParquetUtil.extractTimestampInt96(littleEndian((Binary) raw)),
+              Quirk.INT96);
       case BINARY, FIXED_LEN_BYTE_ARRAY -> bytes(file);
     };
   }
@@ -129,7 +143,10 @@ record Leaf(Function<Object, @Nullable Object> decoder, Set<Quirk> quirks) {
       return new Stored(type, raw -> ByteBuffer.wrap(((Binary) raw).getBytes()), null);
     }
     if (label.equals(LogicalTypeAnnotation.uuidType())) {
-      return new Stored(Types.StringType.get(), raw -> UUIDUtil.convert(((Binary) raw).getBytes()).toString(), Quirk.RETYPED);
+      return new Stored(
+          Types.StringType.get(),
+          raw -> UUIDUtil.convert(((Binary) raw).getBytes()).toString(),
+          Quirk.RETYPED);
     }
     Quirk quirk = label.equals(LogicalTypeAnnotation.stringType()) ? null : Quirk.ENUM;
     return new Stored(Types.StringType.get(), raw -> ((Binary) raw).toStringUsingUTF8(), quirk);

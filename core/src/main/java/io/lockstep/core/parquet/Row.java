@@ -3,6 +3,7 @@ package io.lockstep.core.parquet;
 import java.util.Arrays;
 import org.apache.iceberg.StructLike;
 import org.jspecify.annotations.Nullable;
+
 /** The values of a row or struct, by position, in Iceberg's internal form. */
 public final class Row implements StructLike {
   private final @Nullable Object[] values;

@@ -1,5 +1,8 @@
 package io.lockstep.core.parquet;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,14 +11,12 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.StructType;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.Type.Repetition;
+import org.jspecify.annotations.Nullable;
 
 /** Assembles {@link Row}s, lists and maps from the values that Parquet decodes. */
 final class RowConverters {
@@ -26,7 +27,10 @@ final class RowConverters {
     Assembly<Row> assembly = new Assembly<>(() -> new Row(size), sink);
     for (FileColumn field : fields) {
       int position = field.column() == null ? -1 : type.fields().indexOf(field.column());
-      assembly.add(position < 0 ? ignoring(field.file()) : of(field, value -> assembly.current.set(position, value)));
+      assembly.add(
+          position < 0
+              ? ignoring(field.file())
+              : of(field, value -> assembly.current.set(position, value)));
     }
     return assembly;
   }
@@ -40,8 +44,10 @@ final class RowConverters {
     if (type.isStructType()) {
       return struct(field.children(), type.asStructType(), sink::accept);
     } else if (type.isMapType()) {
-      Assembly<Map<@Nullable Object, @Nullable Object>> map = new Assembly<>(LinkedHashMap::new, sink::accept);
-      return map.add(repeated(field.children(), entry -> map.current.put(entry.get(0), entry.get(1))));
+      Assembly<Map<@Nullable Object, @Nullable Object>> map =
+          new Assembly<>(LinkedHashMap::new, sink::accept);
+      return map.add(
+          repeated(field.children(), entry -> map.current.put(entry.get(0), entry.get(1))));
     }
     Assembly<List<@Nullable Object>> list = new Assembly<>(ArrayList::new, sink::accept);
     FileColumn element = field.children().get(0);

@@ -11,8 +11,6 @@ import java.util.function.Predicate;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
-import org.apache.parquet.schema.MessageType;
-import org.jspecify.annotations.Nullable;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -25,6 +23,8 @@ import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a Parquet file's rows, in order, as the view's columns have them. */
 public final class RowReader implements Closeable {
@@ -35,17 +35,25 @@ public final class RowReader implements Closeable {
   private @Nullable RecordReader<Row> rowGroup;
   private long rowsLeftInGroup;
 
-  private RowReader(ParquetFileReader file, Tasks tasks, @Nullable Schema writtenAs, Columns columns, Predicate<NestedField> wanted) {
+  private RowReader(
+      ParquetFileReader file,
+      Tasks tasks,
+      @Nullable Schema writtenAs,
+      Columns columns,
+      Predicate<NestedField> wanted) {
     this.file = file;
     this.tasks = tasks;
     MessageType schema = file.getFileMetaData().getSchema();
     List<FileColumn> fields =
         FileLayout.of(schema, writtenAs, columns).fields().stream()
-            .filter(field -> field.column() != null && wanted.test(field.column())).map(FileColumn::pruned)
+            .filter(field -> field.column() != null && wanted.test(field.column()))
+            .map(FileColumn::pruned)
             .toList();
-    MessageType requested = new MessageType(schema.getName(), fields.stream().map(FileColumn::file).toList());
+    MessageType requested =
+        new MessageType(schema.getName(), fields.stream().map(FileColumn::file).toList());
     file.setRequestedSchema(requested);
-    this.columnReaders = new ColumnIOFactory(file.getFileMetaData().getCreatedBy()).getColumnIO(requested, schema);
+    this.columnReaders =
+        new ColumnIOFactory(file.getFileMetaData().getCreatedBy()).getColumnIO(requested, schema);
     this.materializer = new Materializer(fields, columns.schema().asStruct());
   }
 
@@ -54,10 +62,17 @@ public final class RowReader implements Closeable {
    *
    * @param writtenAs as for {@link Footer#layout}
    */
-  public static RowReader open(Environment environment, Range range, @Nullable Schema writtenAs, Columns columns, Predicate<NestedField> wanted)
+  public static RowReader open(
+      Environment environment,
+      Range range,
+      @Nullable Schema writtenAs,
+      Columns columns,
+      Predicate<NestedField> wanted)
       throws IOException {
-    ParquetReadOptions options = ParquetReadOptions.builder(new PlainParquetConfiguration()).build();
-    ParquetFileReader file = ParquetFileReader.open(new Input(environment.storage(), range), options);
+    ParquetReadOptions options =
+        ParquetReadOptions.builder(new PlainParquetConfiguration()).build();
+    ParquetFileReader file =
+        ParquetFileReader.open(new Input(environment.storage(), range), options);
     try {
       return new RowReader(file, environment.tasks(), writtenAs, columns, wanted);
     } catch (RuntimeException e) {

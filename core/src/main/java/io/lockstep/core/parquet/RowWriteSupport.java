@@ -1,5 +1,8 @@
 package io.lockstep.core.parquet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -8,15 +11,13 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.DecimalUtil;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Takes {@link Row}s apart for Parquet, in the layout of {@link ParquetTypes}. */
 final class RowWriteSupport extends WriteSupport<Row> {
@@ -68,9 +69,15 @@ final class RowWriteSupport extends WriteSupport<Row> {
       case STRING -> out.addBinary(Binary.fromConstantByteArray(((String) value).getBytes(UTF_8)));
       case DECIMAL -> out.addBinary(decimal((Types.DecimalType) type, (BigDecimal) value));
       case STRUCT -> group(out, type, (Row) value);
-      case LIST -> entries(out, type, "list", ((List<?>) value).stream().map(item -> Row.of(item)).toList());
+      case LIST ->
+          entries(out, type, "list", ((List<?>) value).stream().map(item -> Row.of(item)).toList());
       case MAP ->
-          entries(out, type, "key_value", ((Map<?, ?>) value).entrySet().stream().map(e -> Row.of(e.getKey(), e.getValue())).toList());
+          entries(
+              out,
+              type,
+              "key_value",
+              ((Map<?, ?>) value)
+                  .entrySet().stream().map(e -> Row.of(e.getKey(), e.getValue())).toList());
       default -> out.addBinary(Binary.fromConstantByteBuffer((ByteBuffer) value));
     }
   }
@@ -93,6 +100,7 @@ final class RowWriteSupport extends WriteSupport<Row> {
 
   private static Binary decimal(Types.DecimalType type, BigDecimal value) {
     byte[] bytes = new byte[TypeUtil.decimalRequiredBytes(type.precision())];
-    return Binary.fromConstantByteArray(DecimalUtil.toReusedFixLengthBytes(type.precision(), type.scale(), value, bytes));
+    return Binary.fromConstantByteArray(
+        DecimalUtil.toReusedFixLengthBytes(type.precision(), type.scale(), value, bytes));
   }
 }

@@ -5,7 +5,10 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.types.Type;
-/** A vector is stored as packed little-endian floats, doubles or single bytes, and shown as a list. */
+
+/**
+ * A vector is stored as packed little-endian floats, doubles or single bytes, and shown as a list.
+ */
 public final class Vectors {
   private Vectors() {}
 

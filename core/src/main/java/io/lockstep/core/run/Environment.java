@@ -2,6 +2,7 @@ package io.lockstep.core.run;
 
 import io.lockstep.core.storage.Storage;
 import org.apache.hadoop.conf.Configuration;
+
 /**
  * What work needs from the process that runs it, be that the writer or one of its executors.
  *

@@ -4,6 +4,7 @@ import io.lockstep.core.config.ConfigException;
 import io.lockstep.core.config.Setting;
 import java.io.IOException;
 import java.util.List;
+
 /** The writer's cluster, if it has one. */
 public interface Executors {
   /** No cluster: tasks cannot be sent anywhere. */
@@ -25,6 +26,8 @@ public interface Executors {
   /** Whether the executors are other processes, so that using them adds capacity. */
   boolean areRemote();
 
-  /** Passes each task to {@link RemoteTasks#run} on an executor, and returns the results in order. */
+  /**
+   * Passes each task to {@link RemoteTasks#run} on an executor, and returns the results in order.
+   */
   List<byte[]> run(List<byte[]> tasks) throws IOException;
 }

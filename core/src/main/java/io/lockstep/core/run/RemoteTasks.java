@@ -9,8 +9,8 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.commons.lang3.SerializationUtils;
+import org.apache.hadoop.conf.Configuration;
 
 /** Carries jobs to executors and their results back, as bytes that the host need not understand. */
 public final class RemoteTasks {
@@ -32,7 +32,8 @@ public final class RemoteTasks {
 
   static <R extends Serializable> List<R> send(
       List<? extends Job<R>> jobs, int jobsPerTask, Executors executors) throws IOException {
-    List<byte[]> tasks = Lists.partition(jobs, jobsPerTask).stream().map(RemoteTasks::pack).toList();
+    List<byte[]> tasks =
+        Lists.partition(jobs, jobsPerTask).stream().map(RemoteTasks::pack).toList();
     List<R> results = new ArrayList<>();
     for (byte[] answer : executors.run(tasks)) {
       Object outcome = SerializationUtils.deserialize(answer);

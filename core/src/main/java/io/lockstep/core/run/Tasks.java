@@ -1,6 +1,10 @@
 package io.lockstep.core.run;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Throwables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lockstep.core.LockstepException;
 import io.lockstep.core.config.Setting;
 import java.io.IOException;
@@ -19,9 +23,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 
 /**
  * Runs one sync's work in parallel, and gives up on work that makes no progress. Thread-safe.
@@ -196,7 +197,8 @@ public final class Tasks {
   }
 
   private static Thread newThread(Runnable work) {
-    // Spark keeps job groups in inheritable thread locals, which a pooled thread would keep too long.
+    // Spark keeps job groups in inheritable thread locals, which a pooled thread would keep too
+    // long.
     Thread thread = new Thread(null, work, "lockstep", 0, false);
     thread.setDaemon(true);
     thread.setContextClassLoader(Tasks.class.getClassLoader());

@@ -1,11 +1,13 @@
 package io.lockstep.core.run;
 
+import io.lockstep.core.config.Setting.UseExecutors;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
-import io.lockstep.core.config.Setting.UseExecutors;
 
-/** Runs jobs here, or on the writer's executors when there is enough work to pay for a Spark job. */
+/**
+ * Runs jobs here, or on the writer's executors when there is enough work to pay for a Spark job.
+ */
 public record Workers(Environment environment, Executors executors, UseExecutors use) {
   private static final int MANY_FOOTERS = 4_000;
   private static final int FOOTERS_PER_TASK = 250;
@@ -33,7 +35,8 @@ public record Workers(Environment environment, Executors executors, UseExecutors
   /** How many jobs that read rows this process can run at once. */
   public static int heavyAtOnce() {
     Runtime jvm = Runtime.getRuntime();
-    return (int) Math.max(1, Math.min(2L * jvm.availableProcessors(), jvm.maxMemory() / HEAP_PER_HEAVY_JOB));
+    return (int)
+        Math.max(1, Math.min(2L * jvm.availableProcessors(), jvm.maxMemory() / HEAP_PER_HEAVY_JOB));
   }
 
   private boolean isRemote(List<?> jobs, boolean worthIt) {

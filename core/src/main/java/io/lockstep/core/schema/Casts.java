@@ -1,17 +1,17 @@
 package io.lockstep.core.schema;
 
-import java.util.Map;
-import java.util.Set;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.iceberg.types.Type.TypeID.BINARY;
+import static org.apache.iceberg.types.Type.TypeID.BOOLEAN;
+import static org.apache.iceberg.types.Type.TypeID.DATE;
+import static org.apache.iceberg.types.Type.TypeID.DECIMAL;
+import static org.apache.iceberg.types.Type.TypeID.DOUBLE;
+import static org.apache.iceberg.types.Type.TypeID.FIXED;
+import static org.apache.iceberg.types.Type.TypeID.FLOAT;
 import static org.apache.iceberg.types.Type.TypeID.INTEGER;
 import static org.apache.iceberg.types.Type.TypeID.LONG;
-import static org.apache.iceberg.types.Type.TypeID.FLOAT;
-import static org.apache.iceberg.types.Type.TypeID.DOUBLE;
-import static org.apache.iceberg.types.Type.TypeID.DECIMAL;
 import static org.apache.iceberg.types.Type.TypeID.STRING;
-import static org.apache.iceberg.types.Type.TypeID.DATE;
-import static org.apache.iceberg.types.Type.TypeID.BINARY;
-import static org.apache.iceberg.types.Type.TypeID.FIXED;
-import static org.apache.iceberg.types.Type.TypeID.BOOLEAN;
+
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import io.lockstep.core.LockstepException;
@@ -21,11 +21,13 @@ import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * Converts a value that was written under a column's old type. Values are in Iceberg's internal
  * form: days for a date, microseconds for a timestamp, a buffer for bytes.
@@ -60,13 +62,18 @@ public final class Casts {
     }
     return switch (to.typeId()) {
       case INTEGER -> value -> Ints.tryParse(value.toString());
-      case LONG -> value -> value instanceof Number number ? (Long) number.longValue() : Longs.tryParse(value.toString());
+      case LONG ->
+          value ->
+              value instanceof Number number
+                  ? (Long) number.longValue()
+                  : Longs.tryParse(value.toString());
       case FLOAT -> value -> ((Number) value).floatValue();
       case DOUBLE -> value -> Double.valueOf(value.toString());
       case DECIMAL -> value -> decimal(value.toString(), (Types.DecimalType) to);
       case STRING -> value -> text(from, value);
       case DATE -> value -> value instanceof String text ? days(text) : value;
-      default -> value -> value instanceof String text ? ByteBuffer.wrap(text.getBytes(UTF_8)) : value;
+      default ->
+          value -> value instanceof String text ? ByteBuffer.wrap(text.getBytes(UTF_8)) : value;
     };
   }
 
@@ -80,7 +87,9 @@ public final class Casts {
     } else if (value instanceof BigDecimal decimal) {
       return decimal.toPlainString();
     }
-    return value instanceof ByteBuffer bytes ? UTF_8.decode(bytes.duplicate()).toString() : value.toString();
+    return value instanceof ByteBuffer bytes
+        ? UTF_8.decode(bytes.duplicate()).toString()
+        : value.toString();
   }
 
   /** What does not fit is null, as in a SQL cast. */
@@ -95,7 +104,8 @@ public final class Casts {
 
   private static @Nullable Integer days(String text) {
     try {
-      return (int) LocalDate.parse(text.strip(), DateTimeFormatter.ofPattern("uuuu-M-d")).toEpochDay();
+      return (int)
+          LocalDate.parse(text.strip(), DateTimeFormatter.ofPattern("uuuu-M-d")).toEpochDay();
     } catch (DateTimeException e) {
       return null;
     }

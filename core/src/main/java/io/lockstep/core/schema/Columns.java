@@ -1,6 +1,7 @@
 package io.lockstep.core.schema;
 
-import org.apache.iceberg.types.Types.NestedField;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lockstep.core.Json;
 import java.io.Serializable;
@@ -11,9 +12,8 @@ import java.util.TreeMap;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonValue;
 
 /**
  * The views' columns and field IDs, under the source's names. Stored with every version.
@@ -53,7 +53,9 @@ public record Columns(
     return fields.schema();
   }
 
-  /** These columns after the source changed to {@code source}. The same input gives the same IDs. */
+  /**
+   * These columns after the source changed to {@code source}. The same input gives the same IDs.
+   */
   public Columns evolve(SourceSchema source) {
     Columns evolved = new Evolution(this, source).result();
     return evolved.equals(this) ? this : evolved;
@@ -90,7 +92,9 @@ public record Columns(
   /** Whether a name stands for another column than it did, so that older versions read wrongly. */
   public boolean reusesNamesOf(Columns earlier) {
     return earlier.names.entrySet().stream()
-        .anyMatch(parent -> !namesIn(parent.getKey()).entrySet().containsAll(parent.getValue().entrySet()));
+        .anyMatch(
+            parent ->
+                !namesIn(parent.getKey()).entrySet().containsAll(parent.getValue().entrySet()));
   }
 
   /** Of the source's bookkeeping columns only the first, the commit time, is worth filtering on. */

@@ -9,10 +9,11 @@ import java.util.TreeSet;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
+
 /** Gives each column of a source's new schema its field ID: the one it had, or a new one. */
 final class Evolution {
   private final Columns before;
@@ -26,10 +27,10 @@ final class Evolution {
     this.before = before;
     this.source = source;
     this.book = new NameBook(before);
- if (source.stableIds()) {
- sourceIds.putAll(before.sourceIds());
- }
- this.unsettlesFiles = !source.stableIds() && !before.sourceIds().isEmpty();
+    if (source.stableIds()) {
+      sourceIds.putAll(before.sourceIds());
+    }
+    this.unsettlesFiles = !source.stableIds() && !before.sourceIds().isEmpty();
   }
 
   Columns result() {
@@ -67,7 +68,8 @@ final class Evolution {
     NestedField first = parts.get(0);
     return type.isListType()
         ? Types.ListType.ofOptional(first.fieldId(), first.type())
-        : Types.MapType.ofOptional(first.fieldId(), parts.get(1).fieldId(), first.type(), parts.get(1).type());
+        : Types.MapType.ofOptional(
+            first.fieldId(), parts.get(1).fieldId(), first.type(), parts.get(1).type());
   }
 
   private int identify(int parentId, NestedField field) {
@@ -76,7 +78,10 @@ final class Evolution {
     boolean inMillis = source.millis().contains(field.fieldId());
     if (old == null) {
       // Old files show through a name or an ID that comes back, and old changes show a default.
-      unsettlesFiles |= before.namesIn(parentId).keySet().stream().anyMatch(field.name()::equalsIgnoreCase) || before.sourceIds().containsKey(field.fieldId()) || field.writeDefault() != null;
+      unsettlesFiles |=
+          before.namesIn(parentId).keySet().stream().anyMatch(field.name()::equalsIgnoreCase)
+              || before.sourceIds().containsKey(field.fieldId())
+              || field.writeDefault() != null;
     } else {
       unsettlesFiles |=
           id != old.fieldId()
@@ -96,9 +101,13 @@ final class Evolution {
 
   private @Nullable NestedField predecessor(int parentId, NestedField field) {
     // The source's bookkeeping columns need not have IDs of its own.
-    boolean byId = source.stableIds() && !before.sourceIds().isEmpty() && !(parentId == Columns.ROOT && source.meta().contains(field.name()));
-    Integer id = byId ? before.sourceIds().get(field.fieldId()) : before.namesIn(parentId).get(field.name());
-if (id == null || !before.namesIn(parentId).containsValue(id)) {
+    boolean byId =
+        source.stableIds()
+            && !before.sourceIds().isEmpty()
+            && !(parentId == Columns.ROOT && source.meta().contains(field.name()));
+    Integer id =
+        byId ? before.sourceIds().get(field.fieldId()) : before.namesIn(parentId).get(field.name());
+    if (id == null || !before.namesIn(parentId).containsValue(id)) {
       return null;
     }
     NestedField old = before.schema().findField(id);

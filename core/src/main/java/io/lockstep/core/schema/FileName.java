@@ -3,6 +3,7 @@ package io.lockstep.core.schema;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A field as one file names it. Parts of lists and maps are named element, key and value.
  *

@@ -3,6 +3,7 @@ package io.lockstep.core.schema;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+
 /** A working copy of the names and the last ID of {@link Columns}. */
 final class NameBook {
   private final Map<Integer, Map<String, Integer>> names = new TreeMap<>();
@@ -33,7 +34,8 @@ final class NameBook {
   void admit(int parentId, List<FileName> fileNames) {
     for (FileName name : fileNames) {
       Integer columnId = name.columnId();
-      int id = in(parentId).computeIfAbsent(name.name(), n -> columnId != null ? columnId : newId());
+      int id =
+          in(parentId).computeIfAbsent(name.name(), n -> columnId != null ? columnId : newId());
       if (columnId == null || columnId == id) {
         admit(id, name.children());
       }

@@ -2,6 +2,7 @@ package io.lockstep.core.schema;
 
 import java.io.Serializable;
 import java.util.Locale;
+
 /** One partition field: a top-level column, by the source's name for it, and its transform. */
 public record Partition(String column, Transform transform) implements Serializable {
   /** Iceberg's transforms of the same names. Delta has only the identity. */

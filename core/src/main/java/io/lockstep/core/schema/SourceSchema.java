@@ -2,6 +2,7 @@ package io.lockstep.core.schema;
 
 import java.util.Set;
 import org.apache.iceberg.Schema;
+
 /**
  * A source's columns, under the source's own IDs. Every field is optional but a map's key.
  *
@@ -9,4 +10,5 @@ import org.apache.iceberg.Schema;
  * @param millis the timestamps that the source counts in milliseconds, whatever a file's label says
  * @param meta the names of the source's own bookkeeping columns
  */
-public record SourceSchema(Schema schema, boolean stableIds, Set<Integer> millis, Set<String> meta) {}
+public record SourceSchema(
+    Schema schema, boolean stableIds, Set<Integer> millis, Set<String> meta) {}

@@ -11,9 +11,10 @@ import java.util.Locale;
 import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
-import org.apache.iceberg.types.Types;
+
 /**
  * The columns and partitioning of a view.
  *
@@ -87,7 +88,8 @@ public record TableModel(Columns columns, List<String> partitionedBy, List<Parti
     if (type instanceof Types.ListType list) {
       return Types.ListType.ofOptional(list.elementId(), lowerCase(list.elementType()));
     } else if (type instanceof Types.MapType map) {
-      return Types.MapType.ofOptional(map.keyId(), map.valueId(), map.keyType(), lowerCase(map.valueType()));
+      return Types.MapType.ofOptional(
+          map.keyId(), map.valueId(), map.keyType(), lowerCase(map.valueType()));
     }
     return type instanceof StructType struct ? StructType.of(lowerCase(struct.fields())) : type;
   }

@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
+
 /** Changes to a group's rows that the source keeps outside its base file. */
 public interface Amendments extends Serializable {
   /** Differs whenever the outcome may. */
@@ -25,7 +26,8 @@ public interface Amendments extends Serializable {
    * @param added takes each row that the base file does not hold as it is now
    * @return the positions of the base file's rows that no longer count
    */
-  RoaringBitmap merge(Environment environment, Columns columns, @Nullable BaseRows base, Tasks.Action<Row> added)
+  RoaringBitmap merge(
+      Environment environment, Columns columns, @Nullable BaseRows base, Tasks.Action<Row> added)
       throws IOException;
 
   /** Opens the base file for some of the top-level columns. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
+
 /** The way from a view's cursor to the source's present. */
 public interface Backlog {
   /** The commits to publish, oldest first. If there are none, one step of no commits. */
@@ -25,8 +26,8 @@ public interface Backlog {
   @Nullable SourceSchema schema(int step) throws IOException;
 
   /**
-   * The columns at an earlier commit, under the stable IDs that the source has after a step.
-   * A source may begin to keep such IDs in the very commit that renames a column.
+   * The columns at an earlier commit, under the stable IDs that the source has after a step. A
+   * source may begin to keep such IDs in the very commit that renames a column.
    */
   Schema identify(String commit, int step) throws IOException;
 

@@ -2,6 +2,7 @@ package io.lockstep.core.source;
 
 import io.lockstep.core.run.Environment;
 import java.io.IOException;
+
 /** A table whose commits are published. */
 public interface Source {
   /** The table's folder, which the paths of its files are relative to. */

@@ -2,6 +2,7 @@ package io.lockstep.core.source;
 
 import java.util.List;
 import java.util.Set;
+
 /**
  * Groups as they are after some commits.
  *
@@ -9,4 +10,5 @@ import java.util.Set;
  * @param whole whether these are all the groups, so that any other is removed
  * @param keepsRows whether the commits only rearranged rows
  */
-public record SourceChange(List<SourceGroup> groups, Set<String> removedKeys, boolean whole, boolean keepsRows) {}
+public record SourceChange(
+    List<SourceGroup> groups, Set<String> removedKeys, boolean whole, boolean keepsRows) {}

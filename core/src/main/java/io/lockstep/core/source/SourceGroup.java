@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Files that are replaced together: a Parquet file, rows that amend it, or both.
  *
@@ -14,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  *     text is null.
  */
 public record SourceGroup(
-    String key, String origin, @Nullable BaseFile base, @Nullable Amendments amendments, Map<String, String> folderValues)
+    String key,
+    String origin,
+    @Nullable BaseFile base,
+    @Nullable Amendments amendments,
+    Map<String, String> folderValues)
     implements Serializable {
   /**
    * A group's Parquet file.

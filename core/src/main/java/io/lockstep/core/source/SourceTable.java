@@ -1,9 +1,10 @@
 package io.lockstep.core.source;
 
-import java.util.List;
 import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+
 /** A source at one moment. Thread-safe. */
 public interface SourceTable {
   String name();

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import java.util.IdentityHashMap;
 
 /** Compares some of the source's groups with each view, reading each file once for all of them. */
 final class Batch {
@@ -42,7 +42,12 @@ final class Batch {
   private final Map<PendingVersion, List<GroupUpdate>> updates = new ConcurrentHashMap<>();
   private TableModel model;
 
-  Batch(Workers workers, PendingVersions pending, List<SourceGroup> groups, boolean whole, TableModel model) {
+  Batch(
+      Workers workers,
+      PendingVersions pending,
+      List<SourceGroup> groups,
+      boolean whole,
+      TableModel model) {
     this.workers = workers;
     this.tasks = workers.environment().tasks();
     this.pending = pending;
@@ -58,14 +63,20 @@ final class Batch {
     Future<Map<String, Description>> early = whole ? null : tasks.start(() -> describe(groups));
     compare();
     Map<String, Description> descriptions =
-        early != null ? tasks.await(early) : describe(updatesByGroup().values().stream().map(same -> same.get(0).group).toList());
+        early != null
+            ? tasks.await(early)
+            : describe(updatesByGroup().values().stream().map(same -> same.get(0).group).toList());
     judge(descriptions);
     Map<String, RewriteJob.Result> written = rewrite(descriptions);
     pending.each(
         version ->
             version.apply(
                 updatesOf(version).stream()
-                    .map(update -> update.finish(written.getOrDefault(update.group.key(), RewriteJob.Result.NOTHING)))
+                    .map(
+                        update ->
+                            update.finish(
+                                written.getOrDefault(
+                                    update.group.key(), RewriteJob.Result.NOTHING)))
                     .filter(Objects::nonNull)
                     .toList()));
     return model;
@@ -82,13 +93,17 @@ final class Batch {
           if (version.equals(first)) {
             try {
               found = version.find(keys);
-              firstAnswer.complete(Optional.of(found).filter(all -> all.values().stream().allMatch(Published::isPlain)));
+              firstAnswer.complete(
+                  Optional.of(found)
+                      .filter(all -> all.values().stream().allMatch(Published::isPlain)));
             } finally {
               firstAnswer.complete(Optional.empty());
             }
           } else {
             Optional<Map<String, Published>> shared =
-                !whole && version.mirrors(first) ? firstAnswer.completeOnTimeout(Optional.empty(), 1, TimeUnit.SECONDS).join() : Optional.empty();
+                !whole && version.mirrors(first)
+                    ? firstAnswer.completeOnTimeout(Optional.empty(), 1, TimeUnit.SECONDS).join()
+                    : Optional.empty();
             found = shared.isPresent() ? shared.get() : version.find(keys);
           }
           updates.put(version, toUpdates(version, found));
@@ -96,11 +111,18 @@ final class Batch {
   }
 
   private List<GroupUpdate> toUpdates(PendingVersion version, Map<String, Published> found) {
-    return groups.stream().map(group -> new GroupUpdate(version, group, found.get(group.key()))).filter(update -> !update.isNeedless()).toList();
+    return groups.stream()
+        .map(group -> new GroupUpdate(version, group, found.get(group.key())))
+        .filter(update -> !update.isNeedless())
+        .toList();
   }
 
   private Map<String, Description> describe(List<SourceGroup> wanted) throws IOException {
-    List<DescribeJob> jobs = wanted.stream().filter(group -> group.base() != null).map(group -> new DescribeJob(sourcePath, group, model)).toList();
+    List<DescribeJob> jobs =
+        wanted.stream()
+            .filter(group -> group.base() != null)
+            .map(group -> new DescribeJob(sourcePath, group, model))
+            .toList();
     return byKey(Lists.transform(jobs, DescribeJob::group), workers.light(jobs));
   }
 
@@ -112,13 +134,23 @@ final class Batch {
         Description description = descriptions.get(update.group.key());
         if (description != null) {
           boolean known = identified.computeIfAbsent(description.names(), this::admit);
-          update.describe(description.file(), known ? description.quirks() : Sets.union(description.quirks(), Set.of(Quirk.FIELD_IDS)));
+          update.describe(
+              description.file(),
+              known
+                  ? description.quirks()
+                  : Sets.union(description.quirks(), Set.of(Quirk.FIELD_IDS)));
         }
       }
       version.standIns.beginBatch(own.stream().mapToLong(GroupUpdate::freedBytes).sum());
       // Files that would be misread have the first claim on the budget.
-      version.open.outcome().attempt(
-          () -> own.stream().sorted(Comparator.comparing(GroupUpdate::verdict).reversed()).forEach(GroupUpdate::planStandIns));
+      version
+          .open
+          .outcome()
+          .attempt(
+              () ->
+                  own.stream()
+                      .sorted(Comparator.comparing(GroupUpdate::verdict).reversed())
+                      .forEach(GroupUpdate::planStandIns));
     }
   }
 
@@ -127,8 +159,11 @@ final class Batch {
     return model.columns().identifies(names);
   }
 
-  /** A failure here, such as a merger that cannot be loaded, stops only the views that need rows. */
-  private Map<String, RewriteJob.Result> rewrite(Map<String, Description> descriptions) throws IOException {
+  /**
+   * A failure here, such as a merger that cannot be loaded, stops only the views that need rows.
+   */
+  private Map<String, RewriteJob.Result> rewrite(Map<String, Description> descriptions)
+      throws IOException {
     List<RewriteJob> jobs = new ArrayList<>();
     for (List<GroupUpdate> same : updatesByGroup().values()) {
       if (same.stream().anyMatch(GroupUpdate::writesStandIns)) {
@@ -136,13 +171,18 @@ final class Batch {
         Description base = descriptions.get(group.key());
         jobs.add(
             new RewriteJob(
-                sourcePath, group, base == null ? 0 : base.file().sizeBytes(), model,
+                sourcePath,
+                group,
+                base == null ? 0 : base.file().sizeBytes(),
+                model,
                 same.stream().flatMap(GroupUpdate::copyPath).toList(),
                 same.stream().flatMap(GroupUpdate::amendedPath).toList()));
       }
     }
     try {
-      return byKey(Lists.transform(jobs, RewriteJob::group), workers.heavy(jobs, jobs.stream().mapToLong(RewriteJob::inputBytes).sum()));
+      return byKey(
+          Lists.transform(jobs, RewriteJob::group),
+          workers.heavy(jobs, jobs.stream().mapToLong(RewriteJob::inputBytes).sum()));
     } catch (PartitionMismatch | FileNotFoundException e) {
       throw e;
     } catch (IOException | RuntimeException | LinkageError e) {
@@ -160,7 +200,9 @@ final class Batch {
   private Map<String, List<GroupUpdate>> updatesByGroup() {
     return pending.sound().stream()
         .flatMap(version -> updatesOf(version).stream())
-        .collect(Collectors.groupingBy(update -> update.group.key(), LinkedHashMap::new, Collectors.toList()));
+        .collect(
+            Collectors.groupingBy(
+                update -> update.group.key(), LinkedHashMap::new, Collectors.toList()));
   }
 
   private static <R> Map<String, R> byKey(List<SourceGroup> groups, List<R> results) {

@@ -1,6 +1,7 @@
 package io.lockstep.core.sync;
 
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Iterables;
 import io.lockstep.core.config.Setting;
 import io.lockstep.core.view.History;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+
 /**
  * Decides which versions of a view expire.
  *
@@ -29,7 +31,10 @@ record Expiry(Set<String> cleaned, boolean breaksHistory) {
   /** The view's history when no version is added. */
   History advance(OpenView open) throws IOException {
     List<View.Version> versions = open.view().history();
-    return advance(open, versions, breaksHistory ? open.view().nextVersion() - 1 : lastBrokenBy(open, hashes()));
+    return advance(
+        open,
+        versions,
+        breaksHistory ? open.view().nextVersion() - 1 : lastBrokenBy(open, hashes()));
   }
 
   /**
@@ -37,11 +42,14 @@ record Expiry(Set<String> cleaned, boolean breaksHistory) {
    *
    * @param strandsHistory whether that version makes the older ones unreadable
    */
-  History advance(OpenView open, View.Version next, Set<Long> retiredOrigins, boolean strandsHistory) throws IOException {
+  History advance(
+      OpenView open, View.Version next, Set<Long> retiredOrigins, boolean strandsHistory)
+      throws IOException {
     List<View.Version> versions = new ArrayList<>(open.view().history());
     versions.add(next);
     Set<Long> gone = hashes();
-    boolean all = strandsHistory || breaksHistory || gone.stream().anyMatch(retiredOrigins::contains);
+    boolean all =
+        strandsHistory || breaksHistory || gone.stream().anyMatch(retiredOrigins::contains);
     return advance(open, versions, all ? next.number() : lastBrokenBy(open, gone));
   }
 
@@ -57,9 +65,15 @@ record Expiry(Set<String> cleaned, boolean breaksHistory) {
     long now = System.currentTimeMillis();
     long newest = Iterables.getLast(versions).number();
     long cutoff = now - TimeUnit.HOURS.toMillis(open.settings().get(Setting.RETENTION_HOURS));
-    long byAge = versions.stream().filter(v -> v.timeMillis() > cutoff).findFirst().map(View.Version::number).orElse(newest);
+    long byAge =
+        versions.stream()
+            .filter(v -> v.timeMillis() > cutoff)
+            .findFirst()
+            .map(View.Version::number)
+            .orElse(newest);
     int cap = open.settings().get(Setting.RETENTION_COMMITS);
-    long byCount = cap > 0 && versions.size() > cap ? versions.get(versions.size() - cap).number() : 0;
+    long byCount =
+        cap > 0 && versions.size() > cap ? versions.get(versions.size() - cap).number() : 0;
     long floor = Math.max(Math.max(old.floor(), unbroken), Math.max(byAge, byCount));
 
     List<History.Expiry> waiting = new ArrayList<>(old.waiting());
@@ -69,7 +83,10 @@ record Expiry(Set<String> cleaned, boolean breaksHistory) {
     long graceMillis = TimeUnit.MINUTES.toMillis(open.settings().get(Setting.GRACE_MINUTES));
     long collectible =
         waiting.stream()
-            .filter(rise -> now - rise.atMillis() >= graceMillis || newest - rise.atVersion() >= GRACE_VERSIONS)
+            .filter(
+                rise ->
+                    now - rise.atMillis() >= graceMillis
+                        || newest - rise.atVersion() >= GRACE_VERSIONS)
             .mapToLong(History.Expiry::floor)
             .reduce(Math.max(old.collectible(), unbroken), Math::max);
     waiting.removeIf(rise -> rise.floor() <= collectible);
@@ -82,9 +99,12 @@ record Expiry(Set<String> cleaned, boolean breaksHistory) {
     List<View.Version> versions = open.view().history();
     long last = 0;
     // The cleaner mostly takes what the second-oldest version retired, so look there alone first.
-    for (int from = 1, count = 1; from < versions.size() && !gone.isEmpty(); from += count, count = Math.min(4 * count, VERSIONS_READ_AT_ONCE)) {
+    for (int from = 1, count = 1;
+        from < versions.size() && !gone.isEmpty();
+        from += count, count = Math.min(4 * count, VERSIONS_READ_AT_ONCE)) {
       List<View.Version> some = versions.subList(from, Math.min(versions.size(), from + count));
-      List<Retired> retired = open.context().tasks().map(some, version -> open.view().retired(version.number()));
+      List<Retired> retired =
+          open.context().tasks().map(some, version -> open.view().retired(version.number()));
       for (int i = 0; i < some.size(); i++) {
         if (gone.removeAll(retired.get(i).origins())) {
           last = some.get(i).number();

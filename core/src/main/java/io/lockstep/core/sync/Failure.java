@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
 import io.lockstep.core.LockstepException;
 import java.util.List;
+
 /**
  * What went wrong with one part of a sync.
  *
@@ -16,6 +17,9 @@ public record Failure(String subject, Throwable cause) {
       return subject + ": " + cause.getMessage();
     }
     List<Throwable> chain = Throwables.getCausalChain(cause);
-    return subject + ": " + cause + (chain.size() > 1 ? ", caused by " + Iterables.getLast(chain) : "");
+    return subject
+        + ": "
+        + cause
+        + (chain.size() > 1 ? ", caused by " + Iterables.getLast(chain) : "");
   }
 }

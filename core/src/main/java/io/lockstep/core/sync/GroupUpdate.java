@@ -1,5 +1,7 @@
 package io.lockstep.core.sync;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lockstep.core.describe.RewriteJob;
 import io.lockstep.core.parquet.Quirk;
 import io.lockstep.core.source.Amendments;
@@ -8,6 +10,7 @@ import io.lockstep.core.view.Published;
 import io.lockstep.core.view.Replacement;
 import io.lockstep.core.view.Target;
 import io.lockstep.core.view.ViewFile;
+import io.lockstep.core.view.ViewFile.Role;
 import io.lockstep.core.view.ViewState;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,8 +18,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import static java.util.Objects.requireNonNull;
-import io.lockstep.core.view.ViewFile.Role;
 
 /** One view's way from what it holds of a group to what the source has. */
 final class GroupUpdate {
@@ -35,7 +36,8 @@ final class GroupUpdate {
     this.group = group;
     this.before = before;
     Amendments amendments = group.amendments();
-    this.revision = amendments == null || version.open.isReadOptimized() ? "" : amendments.revision();
+    this.revision =
+        amendments == null || version.open.isReadOptimized() ? "" : amendments.revision();
   }
 
   /** Whether the view is known to hold the group already. */
@@ -47,7 +49,15 @@ final class GroupUpdate {
   void describe(ViewFile file, Set<Quirk> quirks) {
     ViewFile old = before != null && keepsBase() ? before.base() : null;
     if (old != null) {
-      base = new ViewFile(old.role(), old.path(), old.sizeBytes(), file.rows(), file.partition(), file.stats(), null);
+      base =
+          new ViewFile(
+              old.role(),
+              old.path(),
+              old.sizeBytes(),
+              file.rows(),
+              file.partition(),
+              file.stats(),
+              null);
     } else if (file.rows() > 0) {
       base = file;
       quirk = version.standIns.worst(quirks);

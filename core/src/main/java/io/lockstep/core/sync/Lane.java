@@ -1,6 +1,7 @@
 package io.lockstep.core.sync;
 
 import static java.util.Objects.requireNonNull;
+
 import io.lockstep.core.describe.PartitionMismatch;
 import io.lockstep.core.run.Tasks;
 import io.lockstep.core.run.Workers;
@@ -14,10 +15,9 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
 /** Takes views that stand at the same cursor through the source's backlog, a commit at a time. */
 final class Lane {
   private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
@@ -30,7 +30,8 @@ final class Lane {
   private final Upkeep upkeep;
   private final Backlog backlog;
 
-  Lane(Table table, SourceTable source, Workers workers, SyncRequest request, List<OpenView> views) throws IOException {
+  Lane(Table table, SourceTable source, Workers workers, SyncRequest request, List<OpenView> views)
+      throws IOException {
     this.source = source;
     this.workers = workers;
     this.request = request;
@@ -52,7 +53,9 @@ final class Lane {
     TableModel model = startingModel(known);
     int first = 0;
     boolean joined = views.stream().anyMatch(open -> open.outcome().joinsCommits);
- for (int last = joined ? steps.size() - 1 : 0; last < steps.size() && views.stream().anyMatch(OpenView::isSound); last++) {
+    for (int last = joined ? steps.size() - 1 : 0;
+        last < steps.size() && views.stream().anyMatch(OpenView::isSound);
+        last++) {
       try {
         model = publish(model, first, last);
         first = last + 1;
@@ -60,10 +63,13 @@ final class Lane {
         if (last == steps.size() - 1) {
           throw e;
         }
-        LOG.debug("The files of commit {} are gone, so it joins the next", steps.get(last).commit(), e);
+        LOG.debug(
+            "The files of commit {} are gone, so it joins the next", steps.get(last).commit(), e);
       }
       List<Backlog.Step> waiting = steps.subList(first, steps.size());
-      views.stream().filter(OpenView::isSound).forEach(open -> open.outcome().stands(open.view().state(), waiting));
+      views.stream()
+          .filter(OpenView::isSound)
+          .forEach(open -> open.outcome().stands(open.view().state(), waiting));
     }
     OpenView.each(tasks, views, upkeep::finish);
   }
@@ -73,12 +79,19 @@ final class Lane {
     if (state != null) {
       return state.model();
     }
-    return TableModel.of(views.stream().map(open -> open.view().inherited()).filter(Objects::nonNull).findFirst().orElse(known));
+    return TableModel.of(
+        views.stream()
+            .map(open -> open.view().inherited())
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(known));
   }
 
   private TableModel publish(TableModel before, int first, int last) throws IOException {
     boolean idle =
-        backlog.steps().get(last).commits() == 0 && !request.full() && views.stream().allMatch(open -> isSettled(open, before));
+        backlog.steps().get(last).commits() == 0
+            && !request.full()
+            && views.stream().allMatch(open -> isSettled(open, before));
     if (idle) {
       Expiry expiry = new Expiry(backlog.cleaned(), backlog.breaksHistory());
       OpenView.each(tasks, views, open -> upkeep.amend(open, backlog.cursorAfter(last), expiry));
@@ -92,7 +105,10 @@ final class Lane {
       try (Publisher publisher = new Publisher(source, workers, request, views, before)) {
         return publisher.publish(backlog, first, last, model);
       } catch (PartitionMismatch e) {
-        LOG.warn("{}, so the views of {} prune that column by statistics in place of partitions", e.getMessage(), source.name());
+        LOG.warn(
+            "{}, so the views of {} prune that column by statistics in place of partitions",
+            e.getMessage(),
+            source.name());
         model = model.without(e.partition());
       }
     }
@@ -100,7 +116,9 @@ final class Lane {
 
   private static boolean isSettled(OpenView open, TableModel model) {
     ViewState state = open.view().state();
-    return state != null && state.settings().equals(open.settings().toRemember()) && !open.mustRebuild(model);
+    return state != null
+        && state.settings().equals(open.settings().toRemember())
+        && !open.mustRebuild(model);
   }
 
   private Columns evolve(Columns before, int step) throws IOException {
@@ -108,17 +126,27 @@ final class Lane {
     if (schema == null) {
       return before;
     }
-    ViewState state = views.stream().filter(OpenView::isSound).findFirst().orElseThrow().view().state();
+    ViewState state =
+        views.stream().filter(OpenView::isSound).findFirst().orElseThrow().view().state();
     boolean idsBegin = state != null && schema.stableIds() && before.sourceIds().isEmpty();
-    return (idsBegin ? before.linkedTo(backlog.identify(requireNonNull(state).commit(), step)) : before).evolve(schema);
+    return (idsBegin
+            ? before.linkedTo(backlog.identify(requireNonNull(state).commit(), step))
+            : before)
+        .evolve(schema);
   }
 
-  /** Partitions are decided once, since not every process that syncs knows the writer's settings. */
+  /**
+   * Partitions are decided once, since not every process that syncs knows the writer's settings.
+   */
   private TableModel partitioned(TableModel before, TableModel model) {
-boolean samePartitioning =
+    boolean samePartitioning =
         model.partitionedBy().equals(backlog.partitionedBy())
-            && model.partitions().stream().allMatch(p -> model.columns().schema().asStruct().field(p.column()) != null)
+            && model.partitions().stream()
+                .allMatch(p -> model.columns().schema().asStruct().field(p.column()) != null)
             && model.partitionsLike(before);
-    return samePartitioning ? model : new TableModel(model.columns(), backlog.partitionedBy(), backlog.partitions(model.columns().schema()));
+    return samePartitioning
+        ? model
+        : new TableModel(
+            model.columns(), backlog.partitionedBy(), backlog.partitions(model.columns().schema()));
   }
 }

@@ -1,5 +1,7 @@
 package io.lockstep.core.sync;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lockstep.core.Json;
 import io.lockstep.core.storage.Storage;
 import io.lockstep.core.view.ViewState;
@@ -8,14 +10,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** The two small files that speak for a whole table: its last error, and that it was released. */
 record Markers(Table table, Storage storage) {
-  /** The folders whose error this process wrote, and so must clear even though its views are warm. */
+  /**
+   * The folders whose error this process wrote, and so must clear even though its views are warm.
+   */
   private static final Set<String> FAILED_HERE = ConcurrentHashMap.newKeySet();
 
   @Nullable LastError lastError() throws IOException {
-    return storage.readIfPresent(errorPath()).filter(json -> json.length > 0).map(json -> Json.read(new String(json, UTF_8), LastError.class)).orElse(null);
+    return storage
+        .readIfPresent(errorPath())
+        .filter(json -> json.length > 0)
+        .map(json -> Json.read(new String(json, UTF_8), LastError.class))
+        .orElse(null);
   }
 
   void recordError(String message) throws IOException {

@@ -1,9 +1,9 @@
 package io.lockstep.core.sync;
 
 import io.lockstep.core.LockstepException;
+import io.lockstep.core.catalog.CatalogFollower;
 import io.lockstep.core.config.ConfigException;
 import io.lockstep.core.run.Tasks;
-import io.lockstep.core.catalog.CatalogFollower;
 import io.lockstep.core.source.Backlog;
 import io.lockstep.core.view.Target;
 import io.lockstep.core.view.ViewState;
@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+
 /** What one sync has done to one target so far, over all its tries. */
 final class Outcome {
   final Target target;
@@ -21,6 +22,7 @@ final class Outcome {
 
   /** Whether to publish all waiting commits as one, since an earlier one was refused. */
   volatile boolean joinsCommits;
+
   private String commit = "";
   private int commitsPublished;
   private long filesAdded;
@@ -68,7 +70,12 @@ final class Outcome {
 
   /** Whether the commit that was refused has successors, which may have cured it. Asks once. */
   boolean tryJoining() {
-    boolean worthIt = !joinsCommits && waiting.size() > 1 && failure instanceof LockstepException && !(failure instanceof ConfigException) && !Tasks.isStall(failure);
+    boolean worthIt =
+        !joinsCommits
+            && waiting.size() > 1
+            && failure instanceof LockstepException
+            && !(failure instanceof ConfigException)
+            && !Tasks.isStall(failure);
     joinsCommits |= worthIt;
     return worthIt;
   }
@@ -79,8 +86,10 @@ final class Outcome {
 
   ViewReport report() {
     int lag = waiting.stream().mapToInt(Backlog.Step::commits).sum();
-    long lagMillis = lag == 0 ? 0 : Math.max(0, System.currentTimeMillis() - waiting.get(0).completedAtMillis());
-    return new ViewReport(target.format(), commit, commitsPublished, filesAdded, filesRemoved, lag, lagMillis);
+    long lagMillis =
+        lag == 0 ? 0 : Math.max(0, System.currentTimeMillis() - waiting.get(0).completedAtMillis());
+    return new ViewReport(
+        target.format(), commit, commitsPublished, filesAdded, filesRemoved, lag, lagMillis);
   }
 
   List<Failure> failures() {

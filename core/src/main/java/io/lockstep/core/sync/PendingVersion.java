@@ -1,17 +1,18 @@
 package io.lockstep.core.sync;
 
-import io.lockstep.core.source.SourceTable;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.lockstep.core.run.Tasks;
 import io.lockstep.core.schema.TableModel;
 import io.lockstep.core.source.Backlog;
 import io.lockstep.core.source.SourceChange;
+import io.lockstep.core.source.SourceTable;
 import io.lockstep.core.view.Attempt;
 import io.lockstep.core.view.ConflictException;
 import io.lockstep.core.view.Draft;
 import io.lockstep.core.view.History;
 import io.lockstep.core.view.Publication;
+import io.lockstep.core.view.Publication.Operation;
 import io.lockstep.core.view.Published;
 import io.lockstep.core.view.Replacement;
 import io.lockstep.core.view.Retired;
@@ -20,7 +21,6 @@ import io.lockstep.core.view.ViewState;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.lockstep.core.view.Publication.Operation;
 
 /** One view's next version, and the running totals of what it changes. */
 final class PendingVersion implements Closeable {
@@ -53,17 +52,27 @@ final class PendingVersion implements Closeable {
   private boolean addsOrigins;
   private boolean mayBeVisible;
 
-  PendingVersion(OpenView open, SourceTable source, TableModel model, SourceChange change, boolean revisits) throws IOException {
+  PendingVersion(
+      OpenView open, SourceTable source, TableModel model, SourceChange change, boolean revisits)
+      throws IOException {
     this.open = open;
     this.view = open.view();
     this.attempt = new Attempt(view.nextVersion());
     this.rebuilds = open.mustRebuild(model);
     this.revisits = revisits;
-    this.keepsRows = change.keepsRows() && !open.isReadOptimized() && !revisits && !rebuilds && !open.wantsOtherFiles();
+    this.keepsRows =
+        change.keepsRows()
+            && !open.isReadOptimized()
+            && !revisits
+            && !rebuilds
+            && !open.wantsOtherFiles();
     ViewState state = view.state();
-    this.standIns = new StandInLedger(open, state == null || rebuilds ? ViewState.StandIns.NONE : state.standIns(), revisits);
+    this.standIns =
+        new StandInLedger(
+            open, state == null || rebuilds ? ViewState.StandIns.NONE : state.standIns(), revisits);
     model.presented(open.settings()); // Refuses colliding names before anything is written.
-    this.draft = view.draft(new Draft.Plan(source, attempt, model, open.settings(), rebuilds, keepsRows));
+    this.draft =
+        view.draft(new Draft.Plan(source, attempt, model, open.settings(), rebuilds, keepsRows));
   }
 
   /** Comes before the additions, so that their stand-ins can have the budget that this frees. */
@@ -76,7 +85,10 @@ final class PendingVersion implements Closeable {
       change.groups().forEach(group -> gone.remove(group.key()));
     }
     for (List<String> keys : Iterables.partition(gone, Publisher.GROUPS_PER_BATCH)) {
-      apply(find(keys).entrySet().stream().map(group -> Replacement.removal(group.getKey(), group.getValue())).toList());
+      apply(
+          find(keys).entrySet().stream()
+              .map(group -> Replacement.removal(group.getKey(), group.getValue()))
+              .toList());
     }
   }
 
@@ -86,7 +98,10 @@ final class PendingVersion implements Closeable {
 
   /** Whether this view holds each group just as {@code other} does, wherever that is plain. */
   boolean mirrors(PendingVersion other) {
-    return !rebuilds && !other.rebuilds && standIns.hadNoCopies() && open.isReadOptimized() == other.open.isReadOptimized();
+    return !rebuilds
+        && !other.rebuilds
+        && standIns.hadNoCopies()
+        && open.isReadOptimized() == other.open.isReadOptimized();
   }
 
   void apply(List<Replacement> batch) throws IOException {
@@ -97,7 +112,8 @@ final class PendingVersion implements Closeable {
         retiredOrigins.add(Retired.hash(before.origin()));
       }
       if (after != null && rebuilds) {
-        addsOrigins |= !retiredOrigins.remove(Retired.hash(after.origin())) || !after.revision().isEmpty();
+        addsOrigins |=
+            !retiredOrigins.remove(Retired.hash(after.origin())) || !after.revision().isEmpty();
       }
       filesAdded += replacement.added().size();
       filesRemoved += replacement.removed().size();
@@ -107,7 +123,9 @@ final class PendingVersion implements Closeable {
     draft.apply(batch);
   }
 
-  void commit(Backlog.Step step, String cursor, TableModel model, Expiry expiry, Set<String> savepoints) throws IOException {
+  void commit(
+      Backlog.Step step, String cursor, TableModel model, Expiry expiry, Set<String> savepoints)
+      throws IOException {
     ViewState old = view.state();
     Map<String, String> settings = open.settings().toRemember();
     boolean unchanged = step.commits() == 0 && !rebuilds && filesAdded == 0 && !deletesRows;
@@ -117,14 +135,29 @@ final class PendingVersion implements Closeable {
     }
     List<View.Version> history = view.history();
     long previousMillis = history.isEmpty() ? 0 : Iterables.getLast(history).timeMillis();
-    long timeMillis = Math.max(previousMillis + 1, Math.min(step.completedAtMillis(), System.currentTimeMillis()));
-    boolean strandsHistory = open.hasMoved() || (old != null && model.columns().reusesNamesOf(old.model().columns()));
-    History advanced = expiry.advance(open, new View.Version(attempt.version(), timeMillis), retiredOrigins, strandsHistory);
+    long timeMillis =
+        Math.max(
+            previousMillis + 1, Math.min(step.completedAtMillis(), System.currentTimeMillis()));
+    boolean strandsHistory =
+        open.hasMoved() || (old != null && model.columns().reusesNamesOf(old.model().columns()));
+    History advanced =
+        expiry.advance(
+            open, new View.Version(attempt.version(), timeMillis), retiredOrigins, strandsHistory);
     ViewState state =
-        new ViewState(ViewState.FORMAT, open.context().sourcePath(), step.commit(), timeMillis, cursor, settings, model, standIns.totals(), advanced.won(attempt));
+        new ViewState(
+            ViewState.FORMAT,
+            open.context().sourcePath(),
+            step.commit(),
+            timeMillis,
+            cursor,
+            settings,
+            model,
+            standIns.totals(),
+            advanced.won(attempt));
     mayBeVisible = true;
     try {
-      Set<String> readable = strandsHistory ? Sets.intersection(savepoints, Set.of(step.commit())) : savepoints;
+      Set<String> readable =
+          strandsHistory ? Sets.intersection(savepoints, Set.of(step.commit())) : savepoints;
       draft.commit(new Publication(state, operation(history.isEmpty()), retiredOrigins, readable));
     } catch (ConflictException e) {
       mayBeVisible = false;
@@ -133,12 +166,15 @@ final class PendingVersion implements Closeable {
     open.outcome().published(filesAdded, rebuilds ? retiredOrigins.size() : filesRemoved);
   }
 
-  /** Deletes the attempt's files if it is certain to have lost. What is missed here is swept later. */
+  /**
+   * Deletes the attempt's files if it is certain to have lost. What is missed here is swept later.
+   */
   @Override
   public void close() {
     try (draft) {
       if (!mayBeVisible && attempt.hasFiles() && !Tasks.isStall(open.outcome().failure)) {
-        List<Attempt.File> lost = view.attemptFiles().stream().filter(file -> file.attemptId() == attempt.id()).toList();
+        List<Attempt.File> lost =
+            view.attemptFiles().stream().filter(file -> file.attemptId() == attempt.id()).toList();
         open.context().tasks().forEach(lost, file -> open.context().storage().delete(file.path()));
       }
     } catch (IOException | RuntimeException e) {

@@ -1,11 +1,13 @@
 package io.lockstep.core.sync;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lockstep.core.run.Tasks;
 import java.io.Closeable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+
 /** The versions that a lane is writing side by side, one for each view. */
 final class PendingVersions implements Closeable {
   private final Tasks tasks;
@@ -24,7 +26,8 @@ final class PendingVersions implements Closeable {
   }
 
   void each(Tasks.Action<PendingVersion> action) {
-    OpenView.each(tasks, versions.keySet(), open -> action.accept(requireNonNull(versions.get(open))));
+    OpenView.each(
+        tasks, versions.keySet(), open -> action.accept(requireNonNull(versions.get(open))));
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
+
 /** Publishes one version in each view of a lane. */
 final class Publisher implements Closeable {
   /** Bounds the descriptions held in memory, however large a commit is. */
@@ -27,7 +28,12 @@ final class Publisher implements Closeable {
   private final Tasks tasks;
   private final PendingVersions pending;
 
-  Publisher(SourceTable source, Workers workers, SyncRequest request, List<OpenView> views, TableModel before) {
+  Publisher(
+      SourceTable source,
+      Workers workers,
+      SyncRequest request,
+      List<OpenView> views,
+      TableModel before) {
     this.source = source;
     this.workers = workers;
     this.request = request;
@@ -42,11 +48,20 @@ final class Publisher implements Closeable {
     boolean isLast = last == backlog.steps().size() - 1;
     Future<Set<String>> cleaning = tasks.start(() -> isLast ? backlog.cleaned() : Set.of());
     boolean full = request.full() && isLast;
-    boolean whole = full || views.stream().anyMatch(open -> open.wantsOtherFiles() || open.mustRebuild(evolved) || isUnsettled(open, evolved));
+    boolean whole =
+        full
+            || views.stream()
+                .anyMatch(
+                    open ->
+                        open.wantsOtherFiles()
+                            || open.mustRebuild(evolved)
+                            || isUnsettled(open, evolved));
     SourceChange change = backlog.change(first, last, whole);
     for (OpenView open : views) {
-      boolean revisit = isUnsettled(open, evolved) || ((full || open.wantsOtherFiles()) && isOverBudget(open));
-      open.outcome().attempt(() -> pending.add(new PendingVersion(open, source, evolved, change, revisit)));
+      boolean revisit =
+          isUnsettled(open, evolved) || ((full || open.wantsOtherFiles()) && isOverBudget(open));
+      open.outcome()
+          .attempt(() -> pending.add(new PendingVersion(open, source, evolved, change, revisit)));
     }
     pending.each(version -> version.removeGroups(change));
     TableModel model = evolved;
@@ -61,9 +76,10 @@ final class Publisher implements Closeable {
     }
     Expiry expiry = new Expiry(tasks.await(cleaning), backlog.breaksHistory());
     TableModel stored = model;
- String cursor = backlog.cursorAfter(last);
+    String cursor = backlog.cursorAfter(last);
     pending.each(
-        version -> version.commit(backlog.steps().get(last), cursor, stored, expiry, source.savepoints()));
+        version ->
+            version.commit(backlog.steps().get(last), cursor, stored, expiry, source.savepoints()));
     return stored;
   }
 
@@ -75,7 +91,9 @@ final class Publisher implements Closeable {
   /** Whether the columns changed in a way that the published files may not survive. */
   private boolean isUnsettled(OpenView open, TableModel evolved) {
     ViewState state = open.view().state();
-    return state == null || before.columns().era() != evolved.columns().era() || !state.model().columns().equals(before.columns());
+    return state == null
+        || before.columns().era() != evolved.columns().era()
+        || !state.model().columns().equals(before.columns());
   }
 
   private static boolean isOverBudget(OpenView open) {

@@ -1,6 +1,7 @@
 package io.lockstep.core.sync;
 
 import io.lockstep.core.LockstepException;
+
 /** The table was handed over to another format, so the source must not be written any more. */
 public final class ReleasedException extends LockstepException {
   private static final long serialVersionUID = 1L;

@@ -11,9 +11,9 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
+
 /** One try at a sync: opens the source and the views, and sends the views down their lanes. */
 final class Round {
   private final Table table;
@@ -50,11 +50,16 @@ final class Round {
       tasks.run(new Markers(table, environment.storage()), Markers::refuseIfReleased);
     }
     Columns known = OpenView.columnsOf(views).orElse(Columns.NONE);
-Map<List<Object>, List<OpenView>> lanes = views.stream().collect(Collectors.groupingBy(Round::laneOf, LinkedHashMap::new, Collectors.toList()));
+    Map<List<Object>, List<OpenView>> lanes =
+        views.stream()
+            .collect(Collectors.groupingBy(Round::laneOf, LinkedHashMap::new, Collectors.toList()));
     Map<List<OpenView>, Future<?>> running = new LinkedHashMap<>();
-    Workers workers = new Workers(environment, table.executors(), table.settings().get(Setting.EXECUTORS));
+    Workers workers =
+        new Workers(environment, table.executors(), table.settings().get(Setting.EXECUTORS));
     for (List<OpenView> lane : lanes.values()) {
-      running.put(lane, tasks.start(lane, own -> new Lane(table, source, workers, request, own).run(known)));
+      running.put(
+          lane,
+          tasks.start(lane, own -> new Lane(table, source, workers, request, own).run(known)));
     }
     running.forEach(this::finish);
   }

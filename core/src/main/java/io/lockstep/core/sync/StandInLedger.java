@@ -5,6 +5,7 @@ import io.lockstep.core.config.Setting;
 import io.lockstep.core.parquet.Quirk;
 import io.lockstep.core.view.Attempt;
 import io.lockstep.core.view.Replacement;
+import io.lockstep.core.view.Target.Verdict;
 import io.lockstep.core.view.ViewFile;
 import io.lockstep.core.view.ViewState;
 import java.util.Comparator;
@@ -16,7 +17,6 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.lockstep.core.view.Target.Verdict;
 
 /** Decides which files of a view get a stand-in, and keeps the view within its budget. */
 final class StandInLedger {
@@ -52,7 +52,10 @@ final class StandInLedger {
 
   /** The quirk that does this view's readers the most harm; null if none does any. */
   @Nullable Quirk worst(Set<Quirk> quirks) {
-    return quirks.stream().filter(quirk -> verdict(quirk) != Verdict.READS).max(Comparator.comparing(this::verdict)).orElse(null);
+    return quirks.stream()
+        .filter(quirk -> verdict(quirk) != Verdict.READS)
+        .max(Comparator.comparing(this::verdict))
+        .orElse(null);
   }
 
   Verdict verdict(Quirk quirk) {
@@ -73,7 +76,12 @@ final class StandInLedger {
     if (totals().copyBytes() + reservedBytes + sizeBytes <= budgetBytes) {
       reservedBytes += sizeBytes;
       if (!before.bytes().containsKey(label(quirk)) && announced.add(quirk)) {
-        LOG.warn("The {} view of {} keeps stand-ins for files that hold {}. To do without them, {}.", open.format(), table, quirk.cause(), quirk.cure());
+        LOG.warn(
+            "The {} view of {} keeps stand-ins for files that hold {}. To do without them, {}.",
+            open.format(),
+            table,
+            quirk.cause(),
+            quirk.cure());
       }
       return true;
     }
@@ -81,10 +89,16 @@ final class StandInLedger {
         "files hold %s, and their stand-ins would pass the budget of %d bytes. Raise %s, or %s"
             .formatted(quirk.cause(), budgetBytes, Setting.STAND_IN_BUDGET.key(), quirk.cure());
     if (verdict(quirk) == Verdict.MISREADS) {
-      throw new LockstepException("Readers would return wrong rows, so nothing was published: " + problem + ".");
+      throw new LockstepException(
+          "Readers would return wrong rows, so nothing was published: " + problem + ".");
     }
     if (overBudget.add(quirk)) {
-      LOG.warn("{} will fail on the {} view of {}: {}.", open.outcome().target.failingReaders(), open.format(), table, problem);
+      LOG.warn(
+          "{} will fail on the {} view of {}: {}.",
+          open.outcome().target.failingReaders(),
+          open.format(),
+          table,
+          problem);
     }
     return false;
   }
@@ -100,7 +114,8 @@ final class StandInLedger {
 
   private void add(ViewFile file, long change) {
     if (file.role() != ViewFile.Role.SOURCE) {
-      bytes.merge(Attempt.labelOf(file.path()), change, (old, more) -> old + more == 0 ? null : old + more);
+      bytes.merge(
+          Attempt.labelOf(file.path()), change, (old, more) -> old + more == 0 ? null : old + more);
     }
   }
 }

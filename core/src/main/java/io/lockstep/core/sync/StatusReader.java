@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+
 /** Finds how a table's views and catalogs stand. It writes nothing. */
 record StatusReader(Table table, Environment environment) {
   TableStatus read() throws IOException {
@@ -24,7 +25,8 @@ record StatusReader(Table table, Environment environment) {
     for (OpenView open : views) {
       open.outcome().attempt(() -> statuses.add(statusOf(open, source)));
     }
-    List<Failure> failures = outcomes.stream().flatMap(outcome -> outcome.failures().stream()).toList();
+    List<Failure> failures =
+        outcomes.stream().flatMap(outcome -> outcome.failures().stream()).toList();
     return new TableStatus(table.source().basePath(), statuses, markers.lastError(), failures);
   }
 
@@ -37,11 +39,21 @@ record StatusReader(Table table, Environment environment) {
     if (head != null) {
       for (CatalogFollower catalog : table.catalogsOf(open.outcome().target)) {
         Tasks tasks = environment.tasks();
-        open.outcome().attemptCatalog(catalog, () -> positions.put(catalog.name(), tasks.await(tasks.start(() -> catalog.position(head)))));
+        open.outcome()
+            .attemptCatalog(
+                catalog,
+                () ->
+                    positions.put(
+                        catalog.name(), tasks.await(tasks.start(() -> catalog.position(head)))));
       }
     }
     return new TableStatus.OfView(
-        open.format(), report.commit(), report.lagCommits(), report.lagMillis(), open.view().history(),
-        state == null ? ViewState.StandIns.NONE : state.standIns(), positions);
+        open.format(),
+        report.commit(),
+        report.lagCommits(),
+        report.lagMillis(),
+        open.view().history(),
+        state == null ? ViewState.StandIns.NONE : state.standIns(),
+        positions);
   }
 }

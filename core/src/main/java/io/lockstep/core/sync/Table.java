@@ -15,13 +15,20 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import org.apache.hadoop.conf.Configuration;
+
 /**
  * Everything that syncing one table takes.
  *
  * @param root the folder that holds the views: the source's base path, unless they live elsewhere
  */
 public record Table(
-    Source source, String root, List<Target> targets, List<CatalogFollower> catalogs, Settings settings, Configuration hadoop, Executors executors) {
+    Source source,
+    String root,
+    List<Target> targets,
+    List<CatalogFollower> catalogs,
+    Settings settings,
+    Configuration hadoop,
+    Executors executors) {
   /** A fresh environment for one operation, with its own time limit and count of requests. */
   public Environment newEnvironment() {
     Tasks tasks = new Tasks(Duration.ofSeconds(settings.get(Setting.TIMEOUT_SECONDS)));

@@ -6,13 +6,15 @@ import io.lockstep.core.view.ViewState;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * How a table's views and catalogs stand, found without changing anything.
  *
  * @param lastError of the last sync, if that failed
  * @param failures the views and catalogs that could not be looked at
  */
-public record TableStatus(String table, List<OfView> views, @Nullable LastError lastError, List<Failure> failures) {
+public record TableStatus(
+    String table, List<OfView> views, @Nullable LastError lastError, List<Failure> failures) {
   /**
    * One view.
    *

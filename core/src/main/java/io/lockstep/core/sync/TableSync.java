@@ -1,13 +1,15 @@
 package io.lockstep.core.sync;
 
-import io.lockstep.core.schema.Columns;
-import java.util.Optional;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.lockstep.core.LockstepException;
 import io.lockstep.core.catalog.CatalogFollower;
 import io.lockstep.core.catalog.ViewHead;
 import io.lockstep.core.run.Environment;
 import io.lockstep.core.run.WatchedStorage;
+import io.lockstep.core.schema.Columns;
 import io.lockstep.core.view.ConflictException;
 import io.lockstep.core.view.Target;
 import io.lockstep.core.view.View;
@@ -16,14 +18,13 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
-import com.google.common.util.concurrent.Uninterruptibles;
 
 /** The operations on one table. Any number may run at once, in any number of processes. */
 public final class TableSync {
@@ -107,7 +108,8 @@ public final class TableSync {
     }
     View view = target.open(table.context(target, environment));
     if (view.state() == null) {
-      throw new LockstepException("There is no %s view to release. Sync the table first.".formatted(target.format()));
+      throw new LockstepException(
+          "There is no %s view to release. Sync the table first.".formatted(target.format()));
     }
     markers.recordRelease(target.format());
     view.release();
@@ -117,7 +119,9 @@ public final class TableSync {
     }
   }
 
-  /** Each round starts again from storage, which also settles any commit whose outcome is unknown. */
+  /**
+   * Each round starts again from storage, which also settles any commit whose outcome is unknown.
+   */
   private static void runRounds(Round round, List<Outcome> outcomes) throws IOException {
     List<Outcome> open = outcomes;
     int errors = 0;
@@ -125,9 +129,15 @@ public final class TableSync {
       open.forEach(outcome -> outcome.failure = null);
       try {
         round.run(open);
-        open = open.stream().filter(outcome -> isWorthRetrying(outcome.failure) || outcome.tryJoining()).toList();
-        boolean conflicts = open.stream().allMatch(outcome -> outcome.failure instanceof ConflictException);
-        if (open.isEmpty() || tries == TRIES_AFTER_CONFLICTS || (!conflicts && ++errors == TRIES_AFTER_ERRORS)) {
+        open =
+            open.stream()
+                .filter(outcome -> isWorthRetrying(outcome.failure) || outcome.tryJoining())
+                .toList();
+        boolean conflicts =
+            open.stream().allMatch(outcome -> outcome.failure instanceof ConflictException);
+        if (open.isEmpty()
+            || tries == TRIES_AFTER_CONFLICTS
+            || (!conflicts && ++errors == TRIES_AFTER_ERRORS)) {
           return;
         }
       } catch (IOException | RuntimeException e) {
@@ -150,7 +160,11 @@ public final class TableSync {
     Markers markers = new Markers(table, environment.storage());
     try {
       String message = failures.stream().map(Failure::describe).collect(Collectors.joining(" "));
-      environment.tasks().run(markers, failures.isEmpty() ? own -> own.clearError(cold) : own -> own.recordError(message));
+      environment
+          .tasks()
+          .run(
+              markers,
+              failures.isEmpty() ? own -> own.clearError(cold) : own -> own.recordError(message));
     } catch (IOException | RuntimeException e) {
       LOG.warn("Cannot update the last error of {}: {}", table.source().basePath(), e.toString());
     }

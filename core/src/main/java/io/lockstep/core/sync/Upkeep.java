@@ -1,6 +1,7 @@
 package io.lockstep.core.sync;
 
-import java.util.concurrent.TimeUnit;
+import static java.util.Objects.requireNonNull;
+
 import io.lockstep.core.catalog.CatalogFollower;
 import io.lockstep.core.catalog.ViewHead;
 import io.lockstep.core.run.Tasks;
@@ -14,8 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
-import static java.util.Objects.requireNonNull;
+
 /** What follows a commit: catalogs, then the deletion of what no version needs any more. */
 record Upkeep(Table table, SourceTable source) {
   /** Bounds the list of attempts that each version stores. */
@@ -29,7 +31,8 @@ record Upkeep(Table table, SourceTable source) {
     ViewState state = open.view().state();
     return state != null
         && open.view().isCold()
-        && (state.history().collected() < state.history().collectible() || state.history().attempts().size() >= VERSIONS_BETWEEN_SWEEPS);
+        && (state.history().collected() < state.history().collectible()
+            || state.history().attempts().size() >= VERSIONS_BETWEEN_SWEEPS);
   }
 
   void catchUp(OpenView open) throws IOException {
@@ -41,7 +44,8 @@ record Upkeep(Table table, SourceTable source) {
   /** Expires history when there is no commit to publish. */
   void amend(OpenView open, String cursor, Expiry expiry) throws IOException {
     History history = expiry.advance(open);
-    open.view().amend(requireNonNull(open.view().state()).with(cursor, history), source.savepoints());
+    open.view()
+        .amend(requireNonNull(open.view().state()).with(cursor, history), source.savepoints());
   }
 
   void finish(OpenView open) throws IOException {
@@ -74,15 +78,20 @@ record Upkeep(Table table, SourceTable source) {
       Tasks tasks = open.context().tasks();
       Map<CatalogFollower, Future<?>> running = new LinkedHashMap<>();
       catalogs.forEach(catalog -> running.put(catalog, tasks.start(head, catalog::follow)));
-      running.forEach((catalog, future) -> open.outcome().attemptCatalog(catalog, () -> tasks.await(future)));
+      running.forEach(
+          (catalog, future) -> open.outcome().attemptCatalog(catalog, () -> tasks.await(future)));
     }
     return open.outcome().catalogFailures.isEmpty();
   }
 
   private static void collect(OpenView open, History history) throws IOException {
     Tasks tasks = open.context().tasks();
-    List<Long> versions = LongStream.rangeClosed(history.collected() + 1, history.collectible()).boxed().toList();
-    List<String> garbage = tasks.map(versions, open.view()::retired).stream().flatMap(retired -> retired.ownFiles().stream()).toList();
+    List<Long> versions =
+        LongStream.rangeClosed(history.collected() + 1, history.collectible()).boxed().toList();
+    List<String> garbage =
+        tasks.map(versions, open.view()::retired).stream()
+            .flatMap(retired -> retired.ownFiles().stream())
+            .toList();
     tasks.forEach(garbage, open.context().storage()::delete);
     open.view().discardBefore(history.collectible());
   }
@@ -94,11 +103,16 @@ record Upkeep(Table table, SourceTable source) {
   private static History sweep(OpenView open, History history) throws IOException {
     long newest = open.view().nextVersion() - 1;
     long longAgo = System.currentTimeMillis() - TimeUnit.DAYS.toMillis(1);
- Set<Long> winners = Set.copyOf(history.attempts());
+    Set<Long> winners = Set.copyOf(history.attempts());
     List<Attempt.File> lost =
         open.view().attemptFiles().stream()
-            .filter(file -> file.version() > history.sweptThrough() && !winners.contains(file.attemptId()))
-.filter(file -> file.version() <= newest || (file.version() > newest + 1 && file.modifiedMillis() < longAgo))
+            .filter(
+                file ->
+                    file.version() > history.sweptThrough() && !winners.contains(file.attemptId()))
+            .filter(
+                file ->
+                    file.version() <= newest
+                        || (file.version() > newest + 1 && file.modifiedMillis() < longAgo))
             .toList();
     open.context().tasks().forEach(lost, file -> open.context().storage().delete(file.path()));
     return history.swept(newest);

@@ -8,4 +8,10 @@ package io.lockstep.core.sync;
  * @param lagMillis how long ago the oldest of those completed
  */
 public record ViewReport(
-    String format, String commit, int commitsPublished, long filesAdded, long filesRemoved, int lagCommits, long lagMillis) {}
+    String format,
+    String commit,
+    int commitsPublished,
+    long filesAdded,
+    long filesRemoved,
+    int lagCommits,
+    long lagMillis) {}

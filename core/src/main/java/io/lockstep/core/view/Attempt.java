@@ -9,12 +9,14 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /**
  * One try at writing a version. Its files carry both numbers in their names, so what a crash left
  * behind can be told from a listing alone.
  */
 public final class Attempt {
-  private static final Pattern NAME = Pattern.compile("(\\d+)-([0-9a-f]+)-\\d+-([a-z0-9_]+)\\.\\w+");
+  private static final Pattern NAME =
+      Pattern.compile("(\\d+)-([0-9a-f]+)-\\d+-([a-z0-9_]+)\\.\\w+");
 
   private final long version;
   private final long id = UUID.randomUUID().getLeastSignificantBits() & Long.MAX_VALUE;
@@ -41,9 +43,19 @@ public final class Attempt {
     return files.getAndIncrement();
   }
 
-  /** A file name that was never used. The label is in lower-case letters, digits and underscores. */
+  /**
+   * A file name that was never used. The label is in lower-case letters, digits and underscores.
+   */
   public String newName(String label, String extension) {
-    return version + "-" + Long.toHexString(id) + "-" + nextFileNumber() + "-" + label + "." + extension;
+    return version
+        + "-"
+        + Long.toHexString(id)
+        + "-"
+        + nextFileNumber()
+        + "-"
+        + label
+        + "."
+        + extension;
   }
 
   /** The version that a file named by {@link #newName} was written for. */
@@ -62,7 +74,11 @@ public final class Attempt {
       Matcher name = NAME.matcher(file.name());
       if (name.matches()) {
         found.add(
-            new File(folder + "/" + file.name(), Long.parseLong(name.group(1)), Long.parseLong(name.group(2), 16), file.modifiedMillis()));
+            new File(
+                folder + "/" + file.name(),
+                Long.parseLong(name.group(1)),
+                Long.parseLong(name.group(2), 16),
+                file.modifiedMillis()));
       }
     }
     return found;

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.zip.CRC32;
 import org.roaringbitmap.RoaringBitmap;
+
 /** The encoding of deleted row positions that Delta's files and Iceberg's Puffin blobs share. */
 public final class DeletionVectors {
   /** The length before and the checksum after, which Delta does not count in a vector's size. */
@@ -21,6 +22,8 @@ public final class DeletionVectors {
     positions.serialize(out);
     CRC32 checksum = new CRC32();
     checksum.update(out.array(), Integer.BYTES, length);
-    return out.order(ByteOrder.BIG_ENDIAN).putInt(Integer.BYTES + length, (int) checksum.getValue()).array();
+    return out.order(ByteOrder.BIG_ENDIAN)
+        .putInt(Integer.BYTES + length, (int) checksum.getValue())
+        .array();
   }
 }

@@ -2,6 +2,7 @@ package io.lockstep.core.view;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /**
  * How far a view's history has been expired and cleaned up.
  *
@@ -12,7 +13,13 @@ import java.util.List;
  * @param sweptThrough lost attempts at versions up to this one have been deleted
  * @param attempts the winning attempts at the versions since
  */
-public record History(long floor, long collectible, long collected, List<Expiry> waiting, long sweptThrough, List<Long> attempts) {
+public record History(
+    long floor,
+    long collectible,
+    long collected,
+    List<Expiry> waiting,
+    long sweptThrough,
+    List<Long> attempts) {
   public static final History NONE = new History(0, 0, 0, List.of(), -1, List.of());
 
   private static final int OPEN_VERSIONS = 20;
@@ -21,13 +28,20 @@ public record History(long floor, long collectible, long collected, List<Expiry>
   public record Expiry(long floor, long atMillis, long atVersion) {}
 
   public History allCollected() {
-    return new History(floor, collectible, Math.max(collected, collectible), waiting, sweptThrough, attempts);
+    return new History(
+        floor, collectible, Math.max(collected, collectible), waiting, sweptThrough, attempts);
   }
 
   /** The newest versions stay open, since a slow loser may still be writing files for them. */
   public History swept(long newest) {
     int kept = Math.min(attempts.size(), OPEN_VERSIONS);
-    return new History(floor, collectible, collected, waiting, newest - kept, attempts.subList(attempts.size() - kept, attempts.size()));
+    return new History(
+        floor,
+        collectible,
+        collected,
+        waiting,
+        newest - kept,
+        attempts.subList(attempts.size() - kept, attempts.size()));
   }
 
   public History won(Attempt attempt) {

@@ -2,6 +2,7 @@ package io.lockstep.core.view;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What a view holds of one group.
  *
@@ -11,7 +12,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Published(String origin, String revision, List<ViewFile> files) {
   public @Nullable ViewFile base() {
-    return files.stream().filter(file -> file.role() != ViewFile.Role.AMENDED).findFirst().orElse(null);
+    return files.stream()
+        .filter(file -> file.role() != ViewFile.Role.AMENDED)
+        .findFirst()
+        .orElse(null);
   }
 
   /** Whether it is just the source's file, and so the same in every format. */

@@ -3,6 +3,7 @@ package io.lockstep.core.view;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
+
 /**
  * One group's change.
  *
@@ -10,7 +11,8 @@ import org.roaringbitmap.RoaringBitmap;
  * @param after null if it has no rows any more
  * @param deletedRows the positions in {@code after}'s base file that readers must skip
  */
-public record Replacement(String key, @Nullable Published before, @Nullable Published after, RoaringBitmap deletedRows) {
+public record Replacement(
+    String key, @Nullable Published before, @Nullable Published after, RoaringBitmap deletedRows) {
   public static Replacement removal(String key, @Nullable Published before) {
     return new Replacement(key, before, null, new RoaringBitmap());
   }
@@ -24,6 +26,8 @@ public record Replacement(String key, @Nullable Published before, @Nullable Publ
   }
 
   private static List<ViewFile> onlyIn(@Nullable Published these, @Nullable Published those) {
-    return these == null ? List.of() : these.files().stream().filter(file -> those == null || !those.holds(file)).toList();
+    return these == null
+        ? List.of()
+        : these.files().stream().filter(file -> those == null || !those.holds(file)).toList();
   }
 }

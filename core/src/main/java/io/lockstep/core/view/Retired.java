@@ -1,9 +1,11 @@
 package io.lockstep.core.view;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.Hashing;
 import java.util.List;
 import java.util.Set;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * What the version before had, and a version no longer has.
  *

@@ -2,6 +2,7 @@ package io.lockstep.core.view;
 
 import io.lockstep.core.parquet.Quirk;
 import java.io.IOException;
+
 /**
  * A table format that Lockstep can publish. Implementations are found by {@link
  * java.util.ServiceLoader} or named in a setting, and need a public constructor without arguments.

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One format's view of one table, during one sync. After any exception it is not used again. Only
  * {@link #find} and {@link #retired} are called from several threads at once.
@@ -28,7 +29,9 @@ public interface View {
   /** What is published of these groups. Groups that have nothing are left out. */
   Map<String, Published> find(Collection<String> keys) throws IOException;
 
-  /** The origin of each published group, by key. Files that another tool published are groups too. */
+  /**
+   * The origin of each published group, by key. Files that another tool published are groups too.
+   */
   Map<String, String> origins() throws IOException;
 
   /** Begins the next version, which is invisible until it is committed. */

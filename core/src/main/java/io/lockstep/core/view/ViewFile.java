@@ -4,6 +4,7 @@ import io.lockstep.core.parquet.ColumnStats;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A data file in a view.
  *
@@ -13,9 +14,17 @@ import org.jspecify.annotations.Nullable;
  * @param note whatever the view that found the file wants back when the file is replaced
  */
 public record ViewFile(
-    Role role, String path, long sizeBytes, long rows, List<@Nullable Object> partition, List<ColumnStats> stats, @Nullable String note)
+    Role role,
+    String path,
+    long sizeBytes,
+    long rows,
+    List<@Nullable Object> partition,
+    List<ColumnStats> stats,
+    @Nullable String note)
     implements Serializable {
-  /** Where a file's rows come from. Both kinds of base file hold the same rows in the same order. */
+  /**
+   * Where a file's rows come from. Both kinds of base file hold the same rows in the same order.
+   */
   public enum Role {
     /** The source's base file, in place. */
     SOURCE,

@@ -9,6 +9,7 @@ import io.lockstep.core.schema.TableModel;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
+
 /**
  * What Lockstep stores inside each commit of a view. With it, a sync needs no other memory.
  *
@@ -35,7 +36,8 @@ public record ViewState(
     int format = json.path("format").asInt();
     if (format != FORMAT) {
       throw new LockstepException(
-          "The view was written in Lockstep's format %d, and this release knows only %d. Upgrade Lockstep.".formatted(format, FORMAT));
+          "The view was written in Lockstep's format %d, and this release knows only %d. Upgrade Lockstep."
+              .formatted(format, FORMAT));
     }
     return Json.MAPPER.treeToValue(json, ViewState.class);
   }
@@ -46,7 +48,8 @@ public record ViewState(
   }
 
   public ViewState with(String newCursor, History newHistory) {
-    return new ViewState(format, source, commit, timeMillis, newCursor, settings, model, standIns, newHistory);
+    return new ViewState(
+        format, source, commit, timeMillis, newCursor, settings, model, standIns, newHistory);
   }
 
   /**
@@ -61,7 +64,10 @@ public record ViewState(
 
     /** The bytes that stand in for whole files, which is what the budget limits. */
     public long copyBytes() {
-      return bytes.entrySet().stream().filter(e -> !e.getKey().equals(AMENDED)).mapToLong(Map.Entry::getValue).sum();
+      return bytes.entrySet().stream()
+          .filter(e -> !e.getKey().equals(AMENDED))
+          .mapToLong(Map.Entry::getValue)
+          .sum();
     }
   }
 }

@@ -5,6 +5,7 @@ import com.google.common.cache.CacheBuilder;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps what views know between the syncs of one process. Whoever takes an entry has it alone and
  * must check it against storage; a sync that fails never puts it back.

@@ -1,14 +1,15 @@
 package io.lockstep.core.config;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
 
 /** The manual and the code name the same settings. */
 class SettingsPageTest {
@@ -20,10 +21,21 @@ class SettingsPageTest {
     List<String> rows =
         Files.readAllLines(ROOT.resolve("docs/settings.md")).stream()
             .filter(line -> line.startsWith("| `" + Setting.PREFIX))
-            .map(line -> Splitter.on('|').trimResults().splitToList(line.replace("`", "")).subList(1, 4).toString())
+            .map(
+                line ->
+                    Splitter.on('|')
+                        .trimResults()
+                        .splitToList(line.replace("`", ""))
+                        .subList(1, 4)
+                        .toString())
             .toList();
 
-    assertThat(rows).isEqualTo(Setting.ALL.stream().map(s -> List.of(s.key(), s.defaultText(), s.remembered() ? "kept" : "").toString()).toList());
+    assertThat(rows)
+        .isEqualTo(
+            Setting.ALL.stream()
+                .map(
+                    s -> List.of(s.key(), s.defaultText(), s.remembered() ? "kept" : "").toString())
+                .toList());
   }
 
   @Test
@@ -31,8 +43,11 @@ class SettingsPageTest {
     List<String> keys = Setting.ALL.stream().map(Setting::key).toList();
     try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
       for (Path page : Stream.concat(docs, Stream.of(ROOT.resolve("README.md"))).toList()) {
-        Stream<String> named = KEY.matcher(Files.readString(page)).results().map(match -> match.group());
-        assertThat(named.filter(key -> !(key + ".").startsWith(Settings.CATALOG_PREFIX)).toList()).as("%s", page).isSubsetOf(keys);
+        Stream<String> named =
+            KEY.matcher(Files.readString(page)).results().map(match -> match.group());
+        assertThat(named.filter(key -> !(key + ".").startsWith(Settings.CATALOG_PREFIX)).toList())
+            .as("%s", page)
+            .isSubsetOf(keys);
       }
     }
   }

@@ -1,9 +1,10 @@
 package io.lockstep.core.config;
 
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -39,9 +40,13 @@ class SettingsTest {
 
   @Test
   void olderSpellingsMustAgree() {
-    Map<String, String> properties = Map.of("hoodie.xtable.formats.to.sync", "DELTA", "hoodie.onetable.formats.to.sync", "ICEBERG");
+    Map<String, String> properties =
+        Map.of(
+            "hoodie.xtable.formats.to.sync", "DELTA", "hoodie.onetable.formats.to.sync", "ICEBERG");
 
-    assertThatThrownBy(() -> Settings.parse(properties)).isInstanceOf(ConfigException.class).hasMessageContaining("disagree");
+    assertThatThrownBy(() -> Settings.parse(properties))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContaining("disagree");
   }
 
   @ParameterizedTest
@@ -55,15 +60,24 @@ class SettingsTest {
     "standin.budget, lots, a size"
   })
   void aMistakeIsNamedWithItsCure(String name, String value, String message) {
-    assertThatThrownBy(() -> Settings.parse(Map.of(Setting.PREFIX + name, value))).isInstanceOf(ConfigException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> Settings.parse(Map.of(Setting.PREFIX + name, value)))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContaining(message);
   }
 
   @Test
   void aViewRemembersWhatShapesItUntilThatIsSetAgain() {
-    Map<String, String> remembered = Settings.parse(Map.of(Setting.LOWERCASE_COLUMNS.key(), "true", Setting.ON_FAILURE.key(), "fail")).toRemember();
+    Map<String, String> remembered =
+        Settings.parse(
+                Map.of(Setting.LOWERCASE_COLUMNS.key(), "true", Setting.ON_FAILURE.key(), "fail"))
+            .toRemember();
 
     assertThat(remembered).containsOnlyKeys("columns.lowercase");
     assertThat(Settings.parse(Map.of()).over(remembered).get(Setting.LOWERCASE_COLUMNS)).isTrue();
-    assertThat(Settings.parse(Map.of(Setting.LOWERCASE_COLUMNS.key(), "false")).over(remembered).toRemember()).isEmpty();
+    assertThat(
+            Settings.parse(Map.of(Setting.LOWERCASE_COLUMNS.key(), "false"))
+                .over(remembered)
+                .toRemember())
+        .isEmpty();
   }
 }

@@ -1,26 +1,28 @@
 package io.lockstep.core.parquet;
 
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.lockstep.core.schema.Columns;
 import io.lockstep.core.storage.Storages;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.apache.iceberg.types.Types.NestedField.optional;
-import java.nio.file.Path;
 
 class FooterTest {
   @TempDir Path folder;
 
   @Test
   void aNaNLeavesAColumnWithoutBounds() throws IOException {
-    assertThat(statsOf(Types.DoubleType.get(), 1.0, Double.NaN, null)).isEqualTo(new ColumnStats(1, 1L, null, null));
+    assertThat(statsOf(Types.DoubleType.get(), 1.0, Double.NaN, null))
+        .isEqualTo(new ColumnStats(1, 1L, null, null));
   }
 
   @Test
@@ -30,7 +32,8 @@ class FooterTest {
 
   @Test
   void aColumnOfNullsIsCounted() throws IOException {
-    assertThat(statsOf(Types.StringType.get(), null, null)).isEqualTo(new ColumnStats(1, 2L, null, null));
+    assertThat(statsOf(Types.StringType.get(), null, null))
+        .isEqualTo(new ColumnStats(1, 2L, null, null));
   }
 
   @Test
@@ -50,9 +53,11 @@ class FooterTest {
 
   @Test
   void aFileThatIsNotParquetIsNamed() throws IOException {
-    String path = Files.writeString(folder.resolve("broken.parquet"), "not a Parquet file").toString();
+    String path =
+        Files.writeString(folder.resolve("broken.parquet"), "not a Parquet file").toString();
 
-    assertThatThrownBy(() -> Footer.read(Storages.of(new Configuration()), path, 18)).hasMessageContainingAll(path, "damaged");
+    assertThatThrownBy(() -> Footer.read(Storages.of(new Configuration()), path, 18))
+        .hasMessageContainingAll(path, "damaged");
   }
 
   /** Reads the footer under a wrong size, as a source may report one. */
@@ -64,7 +69,8 @@ class FooterTest {
         writer.write(Row.of(value));
       }
     }
-    Footer footer = Footer.read(Storages.of(new Configuration()), file.toString(), Files.size(file) + 5);
+    Footer footer =
+        Footer.read(Storages.of(new Configuration()), file.toString(), Files.size(file) + 5);
     return footer.stats(footer.layout(null, Columns.inherit(schema, 1))).get(0);
   }
 }

@@ -1,5 +1,9 @@
 package io.lockstep.core.schema;
 
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.lockstep.core.Json;
 import io.lockstep.core.config.Setting;
 import io.lockstep.core.config.Settings;
@@ -9,17 +13,15 @@ import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.apache.iceberg.types.Types.NestedField.optional;
 
 class ColumnsTest {
   private static final Type INT = Types.IntegerType.get();
   private static final Type STRING = Types.StringType.get();
-  private static final Columns START = Columns.NONE.evolve(identified(optional(0, "id", INT), optional(1, "town", STRING)));
+  private static final Columns START =
+      Columns.NONE.evolve(identified(optional(0, "id", INT), optional(1, "town", STRING)));
 
   @Test
   void addingAndDroppingLeavePublishedFilesAlone() {
@@ -41,18 +43,26 @@ class ColumnsTest {
 
   @Test
   void aNameThatComesBackIsAnotherColumn() {
-    Columns next = START.evolve(identified(optional(0, "id", INT))).evolve(identified(optional(0, "id", INT), optional(5, "town", STRING)));
+    Columns next =
+        START
+            .evolve(identified(optional(0, "id", INT)))
+            .evolve(identified(optional(0, "id", INT), optional(5, "town", STRING)));
 
     assertThat(ids(next)).isEqualTo(Map.of("id", 1, "town", 3));
     assertThat(next.era()).isGreaterThan(START.era());
     assertThat(next.reusesNamesOf(START)).isTrue();
-    assertThat(next.identifies(List.of(new FileName("town", null, null, List.of())))).as("an old file, by name").isFalse();
-    assertThat(next.identifies(List.of(new FileName("town", null, 2, List.of())))).as("an old file, by ID").isTrue();
+    assertThat(next.identifies(List.of(new FileName("town", null, null, List.of()))))
+        .as("an old file, by name")
+        .isFalse();
+    assertThat(next.identifies(List.of(new FileName("town", null, 2, List.of()))))
+        .as("an old file, by ID")
+        .isTrue();
   }
 
   @Test
   void onlyAWiderTypeKeepsItsId() {
-    assertThat(ids(START.evolve(identified(optional(0, "id", Types.LongType.get()))))).isEqualTo(Map.of("id", 1));
+    assertThat(ids(START.evolve(identified(optional(0, "id", Types.LongType.get())))))
+        .isEqualTo(Map.of("id", 1));
     assertThat(ids(START.evolve(identified(optional(0, "id", STRING))))).isEqualTo(Map.of("id", 3));
   }
 
@@ -64,7 +74,8 @@ class ColumnsTest {
 
     assertThat(next.namesIn(Columns.ROOT)).containsEntry("gone", 3);
     assertThat(next.identifies(file)).isTrue();
-    assertThat(ids(next.evolve(identified(optional(9, "fresh", INT))))).isEqualTo(Map.of("fresh", 4));
+    assertThat(ids(next.evolve(identified(optional(9, "fresh", INT)))))
+        .isEqualTo(Map.of("fresh", 4));
   }
 
   @Test
@@ -74,7 +85,9 @@ class ColumnsTest {
 
   @Test
   void namesThatWouldCollideInLowerCaseAreRefused() {
-    TableModel model = TableModel.of(Columns.NONE.evolve(identified(optional(0, "Id", INT), optional(1, "ID", INT))));
+    TableModel model =
+        TableModel.of(
+            Columns.NONE.evolve(identified(optional(0, "Id", INT), optional(1, "ID", INT))));
     Settings lowerCase = Settings.parse(Map.of(Setting.LOWERCASE_COLUMNS.key(), "true"));
 
     assertThatThrownBy(() -> model.presented(lowerCase)).hasMessageContainingAll("`Id`", "`ID`");

@@ -1,17 +1,19 @@
 package io.lockstep.hudi.source;
 
-import com.google.common.collect.Lists;
-import java.util.Collection;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.lockstep.core.Json;
 import io.lockstep.core.LockstepException;
 import io.lockstep.core.schema.SourceSchema;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -19,22 +21,25 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types.NestedField;
-import org.apache.iceberg.types.Types.StructType;
-import org.apache.iceberg.types.Types;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
-
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
-import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.Literal;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Converts a table's Avro schema to the types that Hudi's Spark reader shows. */
 final class AvroSchemas {
   static final List<String> META_COLUMNS =
-      List.of("_hoodie_commit_time", "_hoodie_commit_seqno", "_hoodie_record_key", "_hoodie_partition_path", "_hoodie_file_name");
+      List.of(
+          "_hoodie_commit_time",
+          "_hoodie_commit_seqno",
+          "_hoodie_record_key",
+          "_hoodie_partition_path",
+          "_hoodie_file_name");
 
   private static final int MOST_DECIMAL_DIGITS = 38;
 
@@ -59,8 +64,13 @@ final class AvroSchemas {
    */
   static SourceSchema convert(Schema record, org.apache.iceberg.@Nullable Schema identified) {
     AvroSchemas converter = new AvroSchemas();
-    StructType columns = converter.record(record, identified == null ? null : identified.asStruct());
-    return new SourceSchema(new org.apache.iceberg.Schema(columns.fields()), identified != null, converter.millis, new TreeSet<>(META_COLUMNS));
+    StructType columns =
+        converter.record(record, identified == null ? null : identified.asStruct());
+    return new SourceSchema(
+        new org.apache.iceberg.Schema(columns.fields()),
+        identified != null,
+        converter.millis,
+        new TreeSet<>(META_COLUMNS));
   }
 
   /**
@@ -69,7 +79,8 @@ final class AvroSchemas {
    */
   static Schema withFields(Schema record, Collection<String> names) {
     ObjectNode json = Json.read(record.toString(), ObjectNode.class);
-    Map<String, JsonNode> stored = Maps.uniqueIndex(json.path("fields"), field -> field.path("name").asText());
+    Map<String, JsonNode> stored =
+        Maps.uniqueIndex(json.path("fields"), field -> field.path("name").asText());
     ArrayNode wanted = json.putArray("fields");
     for (String name : names) {
       ObjectNode added = Json.object().put("name", name).putNull("default");
@@ -85,7 +96,9 @@ final class AvroSchemas {
 
   /** The branches of a union but null; any other schema by itself. */
   static List<Schema> branches(Schema schema) {
-    return schema.isUnion() ? schema.getTypes().stream().filter(type -> type.getType() != Schema.Type.NULL).toList() : List.of(schema);
+    return schema.isUnion()
+        ? schema.getTypes().stream().filter(type -> type.getType() != Schema.Type.NULL).toList()
+        : List.of(schema);
   }
 
   static String logicalType(Schema schema) {
@@ -98,13 +111,19 @@ final class AvroSchemas {
 
   private StructType record(Schema record, @Nullable Type identified) {
     if (!enclosing.add(record.getFullName())) {
-      throw new LockstepException("Cannot publish the recursive type " + record.getFullName() + ". Give it a fixed depth.");
+      throw new LockstepException(
+          "Cannot publish the recursive type " + record.getFullName() + ". Give it a fixed depth.");
     }
     List<NestedField> fields = new ArrayList<>();
     for (Schema.Field field : record.getFields()) {
-      NestedField known = identified instanceof StructType struct ? struct.field(field.name()) : null;
+      NestedField known =
+          identified instanceof StructType struct ? struct.field(field.name()) : null;
       NestedField converted = field(field.name(), field.schema(), known);
-      fields.add(NestedField.from(converted).withDoc(Strings.emptyToNull(field.doc())).withWriteDefault(defaultOf(field, converted.type())).build());
+      fields.add(
+          NestedField.from(converted)
+              .withDoc(Strings.emptyToNull(field.doc()))
+              .withWriteDefault(defaultOf(field, converted.type()))
+              .build());
     }
     enclosing.remove(record.getFullName());
     return StructType.of(fields);
@@ -115,7 +134,12 @@ final class AvroSchemas {
     List<Schema> branches = branches(schema);
     if (branches.size() > 1) {
       return NestedField.optional(
-          id, name, StructType.of(IntStream.range(0, branches.size()).mapToObj(i -> field("member" + i, branches.get(i), null)).toList()));
+          id,
+          name,
+          StructType.of(
+              IntStream.range(0, branches.size())
+                  .mapToObj(i -> field("member" + i, branches.get(i), null))
+                  .toList()));
     }
     Schema only = Iterables.getFirst(branches, Schema.create(Schema.Type.NULL));
     if (countsMillis(only)) {
@@ -128,11 +152,19 @@ final class AvroSchemas {
     if (schema.getType() == Schema.Type.RECORD) {
       return record(schema, known);
     } else if (schema.getType() == Schema.Type.ARRAY) {
-      NestedField element = field(name, schema.getElementType(), known instanceof Types.ListType list ? list.fields().get(0) : null);
+      NestedField element =
+          field(
+              name,
+              schema.getElementType(),
+              known instanceof Types.ListType list ? list.fields().get(0) : null);
       return Types.ListType.ofOptional(element.fieldId(), element.type());
     } else if (schema.getType() == Schema.Type.MAP) {
       int keyId = known instanceof Types.MapType map ? map.keyId() : nextId++;
-      NestedField value = field(name, schema.getValueType(), known instanceof Types.MapType map ? map.fields().get(1) : null);
+      NestedField value =
+          field(
+              name,
+              schema.getValueType(),
+              known instanceof Types.MapType map ? map.fields().get(1) : null);
       return Types.MapType.ofOptional(keyId, value.fieldId(), Types.StringType.get(), value.type());
     } else if (logicalType(schema).equals("vector")) {
       return Types.ListType.ofOptional(nextId++, vectorElement(schema));
@@ -147,9 +179,11 @@ final class AvroSchemas {
       int precision = ((Number) schema.getObjectProp("precision")).intValue();
       if (precision > MOST_DECIMAL_DIGITS) {
         throw new LockstepException(
-            "Cannot publish column `%s`: Iceberg and Delta allow %d decimal digits, not %d. Store it as a string.".formatted(name, MOST_DECIMAL_DIGITS, precision));
+            "Cannot publish column `%s`: Iceberg and Delta allow %d decimal digits, not %d. Store it as a string."
+                .formatted(name, MOST_DECIMAL_DIGITS, precision));
       }
-      return Types.DecimalType.of(precision, schema.getObjectProp("scale") instanceof Number scale ? scale.intValue() : 0);
+      return Types.DecimalType.of(
+          precision, schema.getObjectProp("scale") instanceof Number scale ? scale.intValue() : 0);
     }
     return switch (schema.getType()) {
       case BOOLEAN -> Types.BooleanType.get();
@@ -157,7 +191,8 @@ final class AvroSchemas {
       case LONG ->
           switch (logical) {
             case "timestamp-millis", "timestamp-micros" -> Types.TimestampType.withZone();
-            case "local-timestamp-millis", "local-timestamp-micros" -> Types.TimestampType.withoutZone();
+            case "local-timestamp-millis", "local-timestamp-micros" ->
+                Types.TimestampType.withoutZone();
             default -> Types.LongType.get();
           };
       case FLOAT -> Types.FloatType.get();
@@ -169,14 +204,17 @@ final class AvroSchemas {
   }
 
   private static Type vectorElement(Schema vector) {
-    return switch (requireNonNullElse(vector.getProp("elementType"), "FLOAT").toUpperCase(Locale.ROOT)) {
+    return switch (requireNonNullElse(vector.getProp("elementType"), "FLOAT")
+        .toUpperCase(Locale.ROOT)) {
       case "FLOAT" -> Types.FloatType.get();
       case "DOUBLE" -> Types.DoubleType.get();
       default -> Types.IntegerType.get();
     };
   }
 
-  /** Old files show null for a column that they lack, in Hudi too, so a default is only for writing. */
+  /**
+   * Old files show null for a column that they lack, in Hudi too, so a default is only for writing.
+   */
   private static @Nullable Literal<?> defaultOf(Schema.Field field, Type type) {
     boolean plain =
         switch (type.typeId()) {
@@ -184,7 +222,10 @@ final class AvroSchemas {
           default -> false;
         };
     Object value = plain && field.hasDefaultValue() ? field.defaultVal() : null;
-    boolean usable = value instanceof String || value instanceof Boolean || (value instanceof Number number && Double.isFinite(number.doubleValue()));
+    boolean usable =
+        value instanceof String
+            || value instanceof Boolean
+            || (value instanceof Number number && Double.isFinite(number.doubleValue()));
     return usable ? Expressions.lit(value).to(type) : null;
   }
 }

@@ -13,18 +13,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types.NestedField;
-import org.apache.iceberg.types.Types.StructType;
-import org.apache.iceberg.types.Types;
-import org.jspecify.annotations.Nullable;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.avro.util.Utf8;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types.StructType;
 import org.apache.iceberg.util.ByteBuffers;
 import org.apache.iceberg.util.DecimalUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Converts between Avro's generic values and the view's, matching fields by name. */
 final class AvroValues {
@@ -48,23 +48,47 @@ final class AvroValues {
       return null;
     } else if (branches.size() > 1) {
       Row members = (Row) value;
-      int set = IntStream.range(0, members.size()).filter(i -> members.get(i) != null).findFirst().orElse(0);
-      return toAvro(members.get(set), branches.get(set), type.asStructType().fields().get(set).type());
+      int set =
+          IntStream.range(0, members.size())
+              .filter(i -> members.get(i) != null)
+              .findFirst()
+              .orElse(0);
+      return toAvro(
+          members.get(set), branches.get(set), type.asStructType().fields().get(set).type());
     }
     Schema only = branches.get(0);
     return switch (only.getType()) {
       case RECORD -> toRecord((Row) value, only, type.asStructType());
       case ARRAY ->
-          new GenericData.Array<>(only, ((List<?>) value).stream().map(item -> toAvro(item, only.getElementType(), type.asListType().elementType())).toList());
+          new GenericData.Array<>(
+              only,
+              ((List<?>) value)
+                  .stream()
+                      .map(
+                          item ->
+                              toAvro(item, only.getElementType(), type.asListType().elementType()))
+                      .toList());
       case MAP -> {
         Map<Utf8, @Nullable Object> map = new LinkedHashMap<>();
-        ((Map<?, ?>) value).forEach((key, item) -> map.put(new Utf8(key.toString()), toAvro(item, only.getValueType(), type.asMapType().valueType())));
+        ((Map<?, ?>) value)
+            .forEach(
+                (key, item) ->
+                    map.put(
+                        new Utf8(key.toString()),
+                        toAvro(item, only.getValueType(), type.asMapType().valueType())));
         yield map;
       }
-      case STRING -> "String".equals(only.getProp(GenericData.STRING_PROP)) ? value.toString() : new Utf8(value.toString());
+      case STRING ->
+          "String".equals(only.getProp(GenericData.STRING_PROP))
+              ? value.toString()
+              : new Utf8(value.toString());
       case ENUM -> new GenericData.EnumSymbol(only, value.toString());
-      case LONG -> AvroSchemas.countsMillis(only) ? (Object) Math.floorDiv((Long) value, 1000L) : value;
-      case BYTES -> value instanceof BigDecimal decimal ? ByteBuffer.wrap(decimal.unscaledValue().toByteArray()) : value;
+      case LONG ->
+          AvroSchemas.countsMillis(only) ? (Object) Math.floorDiv((Long) value, 1000L) : value;
+      case BYTES ->
+          value instanceof BigDecimal decimal
+              ? ByteBuffer.wrap(decimal.unscaledValue().toByteArray())
+              : value;
       case FIXED -> new GenericData.Fixed(only, fixed(value, only.getFixedSize()));
       default -> value;
     };
@@ -83,9 +107,12 @@ final class AvroValues {
 
   private static byte[] fixed(Object value, int size) {
     if (value instanceof BigDecimal decimal) {
-      return DecimalUtil.toReusedFixLengthBytes(decimal.precision(), decimal.scale(), decimal, new byte[size]);
+      return DecimalUtil.toReusedFixLengthBytes(
+          decimal.precision(), decimal.scale(), decimal, new byte[size]);
     }
-    return value instanceof List<?> vector ? Vectors.pack(vector, size) : ByteBuffers.toByteArray((ByteBuffer) value);
+    return value instanceof List<?> vector
+        ? Vectors.pack(vector, size)
+        : ByteBuffers.toByteArray((ByteBuffer) value);
   }
 
   private static Function<Object, @Nullable Object> nonNull(Schema schema, NestedField column) {
@@ -94,10 +121,12 @@ final class AvroValues {
       case RECORD:
         return record(schema, type.asStructType());
       case ARRAY:
-        Function<@Nullable Object, @Nullable Object> element = toView(schema.getElementType(), type.asListType().fields().get(0));
+        Function<@Nullable Object, @Nullable Object> element =
+            toView(schema.getElementType(), type.asListType().fields().get(0));
         return value -> ((Collection<?>) value).stream().map(element).toList();
       case MAP:
-        Function<@Nullable Object, @Nullable Object> item = toView(schema.getValueType(), type.asMapType().fields().get(1));
+        Function<@Nullable Object, @Nullable Object> item =
+            toView(schema.getValueType(), type.asMapType().fields().get(1));
         return value -> {
           Map<String, @Nullable Object> map = new LinkedHashMap<>();
           ((Map<?, ?>) value).forEach((key, raw) -> map.put(key.toString(), item.apply(raw)));
@@ -108,14 +137,17 @@ final class AvroValues {
           return value -> Vectors.unpack(bytes(value), type.asListType().elementType());
         }
         Type stored = AvroSchemas.primitive(column.name(), schema);
-        return primitive(stored, AvroSchemas.countsMillis(schema)).andThen(Casts.between(stored, type, column.name()));
+        return primitive(stored, AvroSchemas.countsMillis(schema))
+            .andThen(Casts.between(stored, type, column.name()));
     }
   }
 
   private static Function<Object, Object> primitive(Type stored, boolean millis) {
     return switch (stored.typeId()) {
       case STRING -> Object::toString;
-      case DECIMAL -> value -> new BigDecimal(new BigInteger(bytes(value)), ((Types.DecimalType) stored).scale());
+      case DECIMAL ->
+          value ->
+              new BigDecimal(new BigInteger(bytes(value)), ((Types.DecimalType) stored).scale());
       case BINARY, FIXED -> value -> ByteBuffer.wrap(bytes(value));
       default -> millis ? value -> Math.multiplyExact((Long) value, 1000L) : value -> value;
     };
@@ -141,10 +173,15 @@ final class AvroValues {
     };
   }
 
-  private static Function<Object, @Nullable Object> union(Schema union, List<Schema> branches, StructType members) {
-    List<Function<Object, @Nullable Object>> converters = IntStream.range(0, branches.size()).mapToObj(i -> nonNull(branches.get(i), members.fields().get(i))).toList();
+  private static Function<Object, @Nullable Object> union(
+      Schema union, List<Schema> branches, StructType members) {
+    List<Function<Object, @Nullable Object>> converters =
+        IntStream.range(0, branches.size())
+            .mapToObj(i -> nonNull(branches.get(i), members.fields().get(i)))
+            .toList();
     return value -> {
-      int branch = branches.indexOf(union.getTypes().get(GenericData.get().resolveUnion(union, value)));
+      int branch =
+          branches.indexOf(union.getTypes().get(GenericData.get().resolveUnion(union, value)));
       Row row = new Row(members.fields().size());
       row.set(branch, converters.get(branch).apply(value));
       return row;
@@ -152,6 +189,8 @@ final class AvroValues {
   }
 
   private static byte[] bytes(Object value) {
-    return value instanceof GenericFixed fixed ? fixed.bytes() : ByteBuffers.toByteArray((ByteBuffer) value);
+    return value instanceof GenericFixed fixed
+        ? fixed.bytes()
+        : ByteBuffers.toByteArray((ByteBuffer) value);
   }
 }

@@ -1,5 +1,6 @@
 package io.lockstep.hudi.source;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.google.common.base.Strings;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -7,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 
 /**
  * What a completed write says of itself.
@@ -16,7 +16,13 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
  * @param avroSchema empty if it has none, or one that does not count
  * @param internalSchema the schema with Hudi's field IDs; empty without schema-on-read
  */
-record Commit(boolean known, boolean keepsRows, List<DataFile> written, Set<String> replacedKeys, String avroSchema, String internalSchema) {
+record Commit(
+    boolean known,
+    boolean keepsRows,
+    List<DataFile> written,
+    Set<String> replacedKeys,
+    String avroSchema,
+    String internalSchema) {
   static final Commit UNKNOWN = new Commit(false, false, List.of(), Set.of(), "", "");
 
   private static final Set<String> TABLE_SERVICES = Set.of("CLUSTER", "COMPACT", "LOG_COMPACT");
@@ -47,12 +53,22 @@ record Commit(boolean known, boolean keepsRows, List<DataFile> written, Set<Stri
       }
     }
     Set<String> replaced = new HashSet<>();
-    orEmpty(stored.partitionToReplaceFileIds).forEach((partition, ids) -> ids.forEach(id -> replaced.add(DataFile.key(DataFile.normalize(partition), id))));
-    boolean service = stored.compacted || TABLE_SERVICES.contains(Strings.nullToEmpty(stored.operationType));
+    orEmpty(stored.partitionToReplaceFileIds)
+        .forEach(
+            (partition, ids) ->
+                ids.forEach(id -> replaced.add(DataFile.key(DataFile.normalize(partition), id))));
+    boolean service =
+        stored.compacted || TABLE_SERVICES.contains(Strings.nullToEmpty(stored.operationType));
     // A table service records the schema of when it was planned, which may be out of date.
     Map<String, @Nullable String> extra = service ? Map.of() : orEmpty(stored.extraMetadata);
     String schema = Strings.nullToEmpty(extra.get("schema"));
-    return new Commit(true, service, written, replaced, schema.startsWith("{") ? schema : "", Strings.nullToEmpty(extra.get("latest_schema")));
+    return new Commit(
+        true,
+        service,
+        written,
+        replaced,
+        schema.startsWith("{") ? schema : "",
+        Strings.nullToEmpty(extra.get("latest_schema")));
   }
 
   private static <V extends @Nullable Object> Map<String, V> orEmpty(@Nullable Map<String, V> map) {

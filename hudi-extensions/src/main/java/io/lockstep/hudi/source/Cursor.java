@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+
 /**
  * Which instants a view holds. It is a set, since instants complete out of order and can be undone.
  *
@@ -17,19 +18,38 @@ import java.util.function.Predicate;
  * @param lastRestore after a restore, a compaction can complete again under its old time
  * @param oldLine whether the table is read by Hudi 0.14 or 0.15, whose rules differ
  */
-record Cursor(List<String> done, String settled, Set<String> open, String cleanedThrough, String lastRestore, boolean oldLine) {
+record Cursor(
+    List<String> done,
+    String settled,
+    Set<String> open,
+    String cleanedThrough,
+    String lastRestore,
+    boolean oldLine) {
   /** Keeps the cursor small when something, such as a savepoint, stops archival. */
   private static final int MOST_LISTED = 200;
 
-  static Cursor of(Timeline timeline, Predicate<String> published, String cleanedThrough, boolean oldLine) {
+  static Cursor of(
+      Timeline timeline, Predicate<String> published, String cleanedThrough, boolean oldLine) {
     List<String> all = timeline.writes().keySet().stream().filter(published).toList();
     List<String> done = all.subList(Math.max(0, all.size() - MOST_LISTED), all.size());
-    Set<String> open = new TreeSet<>(Sets.filter(timeline.writes().headMap(Iterables.getLast(all, "")).keySet(), time -> !published.test(time)));
-    return new Cursor(done, done.size() < all.size() ? done.get(0) : "", open, cleanedThrough, timeline.lastRestore(), oldLine);
+    Set<String> open =
+        new TreeSet<>(
+            Sets.filter(
+                timeline.writes().headMap(Iterables.getLast(all, "")).keySet(),
+                time -> !published.test(time)));
+    return new Cursor(
+        done,
+        done.size() < all.size() ? done.get(0) : "",
+        open,
+        cleanedThrough,
+        timeline.lastRestore(),
+        oldLine);
   }
 
   boolean has(String time) {
-    return time.compareTo(settled) < 0 ? !open.contains(time) : Collections.binarySearch(done, time) >= 0;
+    return time.compareTo(settled) < 0
+        ? !open.contains(time)
+        : Collections.binarySearch(done, time) >= 0;
   }
 
   /** Whether the timeline still has all that the view holds, and shows all that it lacks. */
@@ -46,6 +66,8 @@ record Cursor(List<String> done, String settled, Set<String> open, String cleane
 
   /** Whether a clean may have come and been archived unseen. */
   boolean mayHaveMissedCleans(Timeline timeline) {
-    return !cleanedThrough.isEmpty() && !timeline.cleans().isEmpty() && timeline.cleans().firstKey().compareTo(cleanedThrough) > 0;
+    return !cleanedThrough.isEmpty()
+        && !timeline.cleans().isEmpty()
+        && timeline.cleans().firstKey().compareTo(cleanedThrough) > 0;
   }
 }

@@ -1,24 +1,28 @@
 package io.lockstep.hudi.source;
 
-import java.util.Comparator;
 import com.google.common.base.Splitter;
 import java.io.Serializable;
+import java.util.Comparator;
 import java.util.regex.Pattern;
+
 /**
  * A base or log file, as its name describes it.
  *
  * @param partition its folder, relative to the base path
  */
 record DataFile(String partition, String name, long sizeBytes) implements Serializable {
-  static final Comparator<DataFile> BY_AGE = Comparator.comparing(DataFile::instant).thenComparing(DataFile::name);
+  static final Comparator<DataFile> BY_AGE =
+      Comparator.comparing(DataFile::instant).thenComparing(DataFile::name);
 
   private static final Pattern LOG = Pattern.compile("\\.[^_]+_\\d+\\.log\\.\\d+(_[\\d-]+)?");
-  private static final Pattern BASE = Pattern.compile("[^._][^_]*_[^_]+_\\d+\\.(parquet|orc|hfile|lance)");
+  private static final Pattern BASE =
+      Pattern.compile("[^._][^_]*_[^_]+_\\d+\\.(parquet|orc|hfile|lance)");
 
   /** The file at a path relative to the base path. */
   static DataFile at(String path, long sizeBytes) {
     int slash = path.lastIndexOf('/');
-    return new DataFile(normalize(path.substring(0, slash + 1)), path.substring(slash + 1), sizeBytes);
+    return new DataFile(
+        normalize(path.substring(0, slash + 1)), path.substring(slash + 1), sizeBytes);
   }
 
   /** A partition's path as a listing would give it. */

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
+
 /** Tells a writer which field IDs the next sync will give its columns. */
 public final class FieldIds {
   private FieldIds() {}
@@ -21,12 +22,19 @@ public final class FieldIds {
   public static Map<List<String>, Integer> assign(String registry, String avroSchemaJson) {
     Columns known = registry.isEmpty() ? Columns.NONE : Json.read(registry, Columns.class);
     Map<List<String>, Integer> ids = new HashMap<>();
-    collect(known.evolve(AvroSchemas.convert(AvroSchemas.parse(avroSchemaJson), null)).schema().asStruct(), List.of(), ids);
+    collect(
+        known
+            .evolve(AvroSchemas.convert(AvroSchemas.parse(avroSchemaJson), null))
+            .schema()
+            .asStruct(),
+        List.of(),
+        ids);
     return ids;
   }
 
   private static void collect(Type type, List<String> parent, Map<List<String>, Integer> ids) {
-    for (NestedField field : type.isNestedType() ? type.asNestedType().fields() : List.<NestedField>of()) {
+    for (NestedField field :
+        type.isNestedType() ? type.asNestedType().fields() : List.<NestedField>of()) {
       List<String> path = Stream.concat(parent.stream(), Stream.of(field.name())).toList();
       ids.put(path, field.fieldId());
       collect(field.type(), path, ids);

@@ -1,5 +1,7 @@
 package io.lockstep.hudi.source;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lockstep.core.source.SourceGroup;
 import java.io.IOException;
 import java.util.Comparator;
@@ -10,26 +12,45 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+
 /** Describes slices in the terms of the core. */
 final class Groups {
   private final Partitioning partitioning;
   private final NavigableMap<String, Schema> schemaHistory;
   private final @Nullable MergeSetup merging;
 
-  /** Hudi 0.14 and 0.15 take partition columns from the files, and later releases from the folders. */
+  /**
+   * Hudi 0.14 and 0.15 take partition columns from the files, and later releases from the folders.
+   */
   private final boolean readsFolders;
+
   private final Map<String, Map<String, String>> folderValues = new ConcurrentHashMap<>();
 
   /** Prepares for some slices, as they are after the writes in {@code held}. */
-  Groups(HudiTable table, Partitioning partitioning, List<HudiInstant> held, List<Slice> slices, boolean oldLine) throws IOException {
+  Groups(
+      HudiTable table,
+      Partitioning partitioning,
+      List<HudiInstant> held,
+      List<Slice> slices,
+      boolean oldLine)
+      throws IOException {
     this.partitioning = partitioning;
     TableSchema schema = TableSchema.after(table, held).orElse(null);
-    String oldest = slices.stream().map(slice -> slice.origin().instant()).min(Comparator.naturalOrder()).orElse(null);
-    this.schemaHistory = schema == null || oldest == null ? new TreeMap<>() : SchemaHistory.since(table, schema.internal(), oldest);
-    DataFile newestLog = slices.stream().flatMap(slice -> slice.logs().stream()).max(DataFile.BY_AGE).orElse(null);
-    this.merging = schema != null && newestLog != null ? new MergeSetup(table, schema, held, newestLog, oldLine) : null;
+    String oldest =
+        slices.stream()
+            .map(slice -> slice.origin().instant())
+            .min(Comparator.naturalOrder())
+            .orElse(null);
+    this.schemaHistory =
+        schema == null || oldest == null
+            ? new TreeMap<>()
+            : SchemaHistory.since(table, schema.internal(), oldest);
+    DataFile newestLog =
+        slices.stream().flatMap(slice -> slice.logs().stream()).max(DataFile.BY_AGE).orElse(null);
+    this.merging =
+        schema != null && newestLog != null
+            ? new MergeSetup(table, schema, held, newestLog, oldLine)
+            : null;
     this.readsFolders = !oldLine || table.config().dropsPartitionColumns();
   }
 
@@ -38,9 +59,15 @@ final class Groups {
     return new SourceGroup(
         origin.key(),
         origin.path(),
-        slice.base() == null ? null : new SourceGroup.BaseFile(origin.sizeBytes(), writtenAs(origin.instant())),
-        slice.logs().isEmpty() ? null : new LogFiles(requireNonNull(merging), slice.base(), slice.logs()),
-        readsFolders ? folderValues.computeIfAbsent(origin.partition(), partitioning::values) : Map.of());
+        slice.base() == null
+            ? null
+            : new SourceGroup.BaseFile(origin.sizeBytes(), writtenAs(origin.instant())),
+        slice.logs().isEmpty()
+            ? null
+            : new LogFiles(requireNonNull(merging), slice.base(), slice.logs()),
+        readsFolders
+            ? folderValues.computeIfAbsent(origin.partition(), partitioning::values)
+            : Map.of());
   }
 
   private @Nullable Schema writtenAs(String instant) {

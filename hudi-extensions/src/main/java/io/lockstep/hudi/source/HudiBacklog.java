@@ -1,5 +1,7 @@
 package io.lockstep.hudi.source;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.lockstep.core.Json;
@@ -20,14 +22,16 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** The completed writes that a cursor lacks, in the order in which they completed. */
 final class HudiBacklog implements Backlog {
   private final HudiTable table;
   private final Timeline timeline;
   private final @Nullable Cursor cursor;
 
-  /** Whether the view must be compared with the whole table, since the cursor cannot be followed. */
+  /**
+   * Whether the view must be compared with the whole table, since the cursor cannot be followed.
+   */
   private final boolean lost;
 
   private final List<List<HudiInstant>> batches;
@@ -42,15 +46,21 @@ final class HudiBacklog implements Backlog {
     this.lost = cursor == null || !cursor.fits(timeline);
     this.partitioning = new Partitioning(table.config(), table.writer());
     List<HudiInstant> completed = timeline.completedWrites();
-    List<HudiInstant> waiting = completed.stream().filter(write -> cursor == null || !cursor.has(write.time())).toList();
+    List<HudiInstant> waiting =
+        completed.stream().filter(write -> cursor == null || !cursor.has(write.time())).toList();
     this.batches = lost || waiting.isEmpty() ? List.of(waiting) : inCompletionOrder(waiting);
     for (List<HudiInstant> batch : batches) {
       batch.forEach(write -> stepOf.put(write.time(), steps.size()));
       HudiInstant newest = Iterables.getLast(lost || batch.isEmpty() ? completed : batch, null);
       // After a rollback the view changes now, though to an older commit.
       boolean dated = newest != null && (cursor == null || !batch.isEmpty());
-      long millis = dated ? requireNonNull(newest).completedAtMillis(table.config().timelineZone()) : System.currentTimeMillis();
-      steps.add(new Step(newest == null ? "" : newest.time(), millis, Math.max(batch.size(), lost ? 1 : 0)));
+      long millis =
+          dated
+              ? requireNonNull(newest).completedAtMillis(table.config().timelineZone())
+              : System.currentTimeMillis();
+      steps.add(
+          new Step(
+              newest == null ? "" : newest.time(), millis, Math.max(batch.size(), lost ? 1 : 0)));
     }
   }
 
@@ -63,19 +73,26 @@ final class HudiBacklog implements Backlog {
   public String cursorAfter(int step) {
     String cleanedThrough = cursor == null ? "" : cursor.cleanedThrough();
     if (step == steps.size() - 1) {
-      cleanedThrough = timeline.cleans().values().stream().takeWhile(HudiInstant::completed).map(HudiInstant::time).reduce("", (older, newer) -> newer);
+      cleanedThrough =
+          timeline.cleans().values().stream()
+              .takeWhile(HudiInstant::completed)
+              .map(HudiInstant::time)
+              .reduce("", (older, newer) -> newer);
     }
     return Json.write(Cursor.of(timeline, time -> holds(step, time), cleanedThrough, isOldLine()));
   }
 
   @Override
   public boolean breaksHistory() {
-    return cursor != null && ((lost && !cursor.done().isEmpty()) || cursor.mayHaveMissedCleans(timeline));
+    return cursor != null
+        && ((lost && !cursor.done().isEmpty()) || cursor.mayHaveMissedCleans(timeline));
   }
 
   @Override
   public Set<String> cleaned() throws IOException {
-    return table.files().deletedBy(unseenCleans()).stream().map(DataFile::path).collect(Collectors.toSet());
+    return table.files().deletedBy(unseenCleans()).stream()
+        .map(DataFile::path)
+        .collect(Collectors.toSet());
   }
 
   @Override
@@ -85,7 +102,10 @@ final class HudiBacklog implements Backlog {
 
   @Override
   public Schema identify(String commit, int step) throws IOException {
-    return SchemaHistory.at(SchemaHistory.since(table, TableSchema.after(table, held(step)).orElseThrow().internal(), commit), commit);
+    return SchemaHistory.at(
+        SchemaHistory.since(
+            table, TableSchema.after(table, held(step)).orElseThrow().internal(), commit),
+        commit);
   }
 
   @Override
@@ -100,17 +120,30 @@ final class HudiBacklog implements Backlog {
 
   @Override
   public SourceChange change(int firstStep, int lastStep, boolean whole) throws IOException {
-    List<HudiInstant> writes = batches.subList(firstStep, lastStep + 1).stream().flatMap(List::stream).toList();
+    List<HudiInstant> writes =
+        batches.subList(firstStep, lastStep + 1).stream().flatMap(List::stream).toList();
     List<Commit> commits = lost ? List.of() : table.files().commits(writes);
     List<HudiInstant> held = held(lastStep);
-    SliceFinder finder = new SliceFinder(table, held, lastStep == steps.size() - 1 ? List.of() : unseenCleans());
+    SliceFinder finder =
+        new SliceFinder(table, held, lastStep == steps.size() - 1 ? List.of() : unseenCleans());
     boolean everything = whole || lost || !commits.stream().allMatch(Commit::known);
-    Set<String> replaced = commits.stream().flatMap(commit -> commit.replacedKeys().stream()).collect(Collectors.toSet());
-    List<DataFile> written = commits.stream().flatMap(commit -> commit.written().stream()).filter(file -> !replaced.contains(file.key())).toList();
+    Set<String> replaced =
+        commits.stream()
+            .flatMap(commit -> commit.replacedKeys().stream())
+            .collect(Collectors.toSet());
+    List<DataFile> written =
+        commits.stream()
+            .flatMap(commit -> commit.written().stream())
+            .filter(file -> !replaced.contains(file.key()))
+            .toList();
     List<Slice> slices = everything ? finder.all() : finder.touchedBy(written);
     Groups groups = new Groups(table, partitioning, held, slices, isOldLine());
     boolean keepsRows = !commits.isEmpty() && commits.stream().allMatch(Commit::keepsRows);
-    return new SourceChange(Lists.transform(slices, groups::of), everything ? Set.of() : replaced, everything, keepsRows);
+    return new SourceChange(
+        Lists.transform(slices, groups::of),
+        everything ? Set.of() : replaced,
+        everything,
+        keepsRows);
   }
 
   /**
@@ -119,12 +152,17 @@ final class HudiBacklog implements Backlog {
    */
   private static List<List<HudiInstant>> inCompletionOrder(List<HudiInstant> writes) {
     if (writes.stream().noneMatch(write -> write.completionTime().isEmpty())) {
-      return writes.stream().sorted(Comparator.comparing(HudiInstant::completionTime)).map(List::of).toList();
+      return writes.stream()
+          .sorted(Comparator.comparing(HudiInstant::completionTime))
+          .map(List::of)
+          .toList();
     }
     Deque<List<HudiInstant>> batches = new ArrayDeque<>();
     for (HudiInstant write : writes) {
       List<HudiInstant> batch = Lists.newArrayList(write);
-      while (!batches.isEmpty() && batches.getLast().stream().anyMatch(other -> other.file().modifiedMillis() > write.file().modifiedMillis())) {
+      while (!batches.isEmpty()
+          && batches.getLast().stream()
+              .anyMatch(other -> other.file().modifiedMillis() > write.file().modifiedMillis())) {
         batch.addAll(0, batches.removeLast());
       }
       batches.addLast(batch);
@@ -150,6 +188,8 @@ final class HudiBacklog implements Backlog {
     if (table.config().version() >= 8 || !host.isEmpty()) {
       return table.config().version() < 8 && host.equals("0");
     }
-    return cursor != null ? cursor.oldLine() : table.config().get("hoodie.table.initial.version").isEmpty();
+    return cursor != null
+        ? cursor.oldLine()
+        : table.config().get("hoodie.table.initial.version").isEmpty();
   }
 }

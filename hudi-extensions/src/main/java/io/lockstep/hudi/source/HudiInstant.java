@@ -9,6 +9,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /**
  * An instant of the active timeline, in its furthest state.
  *
@@ -16,8 +17,10 @@ import java.util.regex.Pattern;
  * @param file its completed file, or any other while it is pending
  * @param completionTime as the file's name has it; empty before table version 8
  */
-record HudiInstant(String time, String action, boolean completed, String completionTime, FileInfo file) {
-  private static final Pattern NAME = Pattern.compile("(\\d+)(?:_(\\d+))?\\.([a-z]+)(\\.requested|\\.inflight)?");
+record HudiInstant(
+    String time, String action, boolean completed, String completionTime, FileInfo file) {
+  private static final Pattern NAME =
+      Pattern.compile("(\\d+)(?:_(\\d+))?\\.([a-z]+)(\\.requested|\\.inflight)?");
   private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuuMMddHHmmss");
 
   static Optional<HudiInstant> of(FileInfo file) {
@@ -25,9 +28,15 @@ record HudiInstant(String time, String action, boolean completed, String complet
     if (!name.matches()) {
       return Optional.empty();
     }
-    boolean bare = name.group(3).equals("inflight"); // A commit in flight has no action in its name.
+    boolean bare =
+        name.group(3).equals("inflight"); // A commit in flight has no action in its name.
     return Optional.of(
-        new HudiInstant(name.group(1), bare ? "commit" : name.group(3), !bare && name.group(4) == null, Strings.nullToEmpty(name.group(2)), file));
+        new HudiInstant(
+            name.group(1),
+            bare ? "commit" : name.group(3),
+            !bare && name.group(4) == null,
+            Strings.nullToEmpty(name.group(2)),
+            file));
   }
 
   long completedAtMillis(ZoneId zone) {
@@ -35,7 +44,11 @@ record HudiInstant(String time, String action, boolean completed, String complet
       return file.modifiedMillis();
     }
     try {
-      long second = LocalDateTime.parse(completionTime.substring(0, 14), TIME).atZone(zone).toInstant().toEpochMilli();
+      long second =
+          LocalDateTime.parse(completionTime.substring(0, 14), TIME)
+              .atZone(zone)
+              .toInstant()
+              .toEpochMilli();
       return second + Integer.parseInt(completionTime.substring(14));
     } catch (DateTimeException e) {
       return file.modifiedMillis();

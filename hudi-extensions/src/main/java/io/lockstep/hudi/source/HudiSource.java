@@ -13,14 +13,18 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+
 /** A Hudi table as a source of commits. */
 record HudiSource(String basePath, WriterProperties writer) implements Source {
   /** Each table's properties, and the timeline that they were last read with. */
-  private static final Cache<String, Seen> SEEN = CacheBuilder.newBuilder().expireAfterWrite(Duration.ofHours(6)).softValues().build();
+  private static final Cache<String, Seen> SEEN =
+      CacheBuilder.newBuilder().expireAfterWrite(Duration.ofHours(6)).softValues().build();
 
   private record Seen(TableConfig config, Set<FileInfo> listing) {}
 
-  /** Hudi's listings and its partition drops pass over it, and Delta's VACUUM skips hidden folders. */
+  /**
+   * Hudi's listings and its partition drops pass over it, and Delta's VACUUM skips hidden folders.
+   */
   @Override
   public String privateFolder() {
     return ".hoodie/.lockstep";
@@ -41,7 +45,8 @@ record HudiSource(String basePath, WriterProperties writer) implements Source {
     }
     Timeline timeline = Timeline.of(listing);
     if (timeline.restoring()) {
-      throw new LockstepException("A restore is under way, so the table has no state to publish. Sync again when it has finished.");
+      throw new LockstepException(
+          "A restore is under way, so the table has no state to publish. Sync again when it has finished.");
     }
     refuseHalfUpgraded(storage, config, listing);
     SEEN.put(basePath, new Seen(config, instants(listing)));
@@ -49,11 +54,13 @@ record HudiSource(String basePath, WriterProperties writer) implements Source {
   }
 
   /** An upgrade to version 8 moves the instants one by one, and changes the properties last. */
-  private static void refuseHalfUpgraded(Storage storage, TableConfig config, List<FileInfo> listing) throws IOException {
+  private static void refuseHalfUpgraded(
+      Storage storage, TableConfig config, List<FileInfo> listing) throws IOException {
     if (config.version() < 8
         && listing.stream().anyMatch(file -> file.folder() && file.name().equals("timeline"))
         && !Timeline.of(storage.list(config.basePath() + "/.hoodie/timeline")).writes().isEmpty()) {
-      throw new LockstepException("The table is in the middle of an upgrade or downgrade. Sync again when Hudi has finished it.");
+      throw new LockstepException(
+          "The table is in the middle of an upgrade or downgrade. Sync again when Hudi has finished it.");
     }
   }
 

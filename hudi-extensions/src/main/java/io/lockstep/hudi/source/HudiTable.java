@@ -9,10 +9,23 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /** A Hudi table at one moment. */
-record HudiTable(Environment environment, TableConfig config, WriterProperties writer, Timeline timeline, TimelineFiles files) implements SourceTable {
-  HudiTable(Environment environment, TableConfig config, WriterProperties writer, Timeline timeline) {
-    this(environment, config, writer, timeline, new TimelineFiles(environment, config.timelinePath()));
+record HudiTable(
+    Environment environment,
+    TableConfig config,
+    WriterProperties writer,
+    Timeline timeline,
+    TimelineFiles files)
+    implements SourceTable {
+  HudiTable(
+      Environment environment, TableConfig config, WriterProperties writer, Timeline timeline) {
+    this(
+        environment,
+        config,
+        writer,
+        timeline,
+        new TimelineFiles(environment, config.timelinePath()));
   }
 
   @Override
@@ -23,7 +36,8 @@ record HudiTable(Environment environment, TableConfig config, WriterProperties w
   @Override
   public @Nullable String database() {
     String stored = config.get("hoodie.database.name");
-    return Strings.emptyToNull(stored.isEmpty() ? writer.get("hoodie.datasource.hive_sync.database") : stored);
+    return Strings.emptyToNull(
+        stored.isEmpty() ? writer.get("hoodie.datasource.hive_sync.database") : stored);
   }
 
   /** Hudi 0.14 and 0.15 look into every folder that is not inside a partition. */

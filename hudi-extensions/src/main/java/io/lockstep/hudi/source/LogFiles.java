@@ -1,7 +1,8 @@
 package io.lockstep.hudi.source;
 
-import java.io.UncheckedIOException;
-import java.util.IdentityHashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import com.google.common.hash.Hashing;
 import io.lockstep.core.LockstepException;
@@ -12,15 +13,12 @@ import io.lockstep.core.run.Tasks;
 import io.lockstep.core.schema.Columns;
 import io.lockstep.core.source.Amendments;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.apache.iceberg.types.Types.NestedField;
-import org.jspecify.annotations.Nullable;
-import org.roaringbitmap.RoaringBitmap;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieLogFile;
@@ -28,12 +26,21 @@ import org.apache.hudi.common.table.read.HoodieFileGroupReader;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.ClosableIterator;
 import org.apache.hudi.exception.HoodieException;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** A slice's log files, merged with its base file by Hudi's own reader. */
-record LogFiles(MergeSetup setup, @Nullable DataFile base, List<DataFile> logs) implements Amendments {
+record LogFiles(MergeSetup setup, @Nullable DataFile base, List<DataFile> logs)
+    implements Amendments {
   @Override
   public String revision() {
-    return Hashing.farmHashFingerprint64().hashString(logs.stream().map(log -> log.name() + log.sizeBytes()).collect(Collectors.joining()) + setup.commitsInLogs(), UTF_8).toString();
+    return Hashing.farmHashFingerprint64()
+        .hashString(
+            logs.stream().map(log -> log.name() + log.sizeBytes()).collect(Collectors.joining())
+                + setup.commitsInLogs(),
+            UTF_8)
+        .toString();
   }
 
   @Override
@@ -42,10 +49,19 @@ record LogFiles(MergeSetup setup, @Nullable DataFile base, List<DataFile> logs) 
   }
 
   @Override
-  public RoaringBitmap merge(Environment environment, Columns columns, @Nullable BaseRows baseRows, Tasks.Action<Row> added) throws IOException {
+  public RoaringBitmap merge(
+      Environment environment,
+      Columns columns,
+      @Nullable BaseRows baseRows,
+      Tasks.Action<Row> added)
+      throws IOException {
     try {
       return mergeOrThrow(environment, columns, baseRows, added);
-    } catch (HoodieException | UncheckedIOException | IllegalArgumentException | UnsupportedOperationException | LinkageError e) {
+    } catch (HoodieException
+        | UncheckedIOException
+        | IllegalArgumentException
+        | UnsupportedOperationException
+        | LinkageError e) {
       // The sync goes by the type of an I/O error, which Hudi wraps.
       for (Throwable cause : Throwables.getCausalChain(e)) {
         Throwables.throwIfInstanceOf(cause, IOException.class);
@@ -54,16 +70,24 @@ record LogFiles(MergeSetup setup, @Nullable DataFile base, List<DataFile> logs) 
       throw new LockstepException(
           ("Cannot merge %s with its slice: %s. If the table has its own payload or merger, put a class that works on Avro records with Hudi 1.2 on the class path;"
                   + " or list this format under %s.")
-              .formatted(logs.get(0).path(), Throwables.getRootCause(e), Setting.READ_OPTIMIZED.key()),
+              .formatted(
+                  logs.get(0).path(), Throwables.getRootCause(e), Setting.READ_OPTIMIZED.key()),
           e);
     }
   }
 
-  private RoaringBitmap mergeOrThrow(Environment environment, Columns columns, @Nullable BaseRows baseRows, Tasks.Action<Row> added) throws IOException {
+  private RoaringBitmap mergeOrThrow(
+      Environment environment,
+      Columns columns,
+      @Nullable BaseRows baseRows,
+      Tasks.Action<Row> added)
+      throws IOException {
     MergeSetup.Opened table = setup.open(environment);
-    MergeContext context = new MergeContext(environment, setup.folderOf(logs.get(0)), table, setup, columns, baseRows);
+    MergeContext context =
+        new MergeContext(environment, setup.folderOf(logs.get(0)), table, setup, columns, baseRows);
     NestedField wholeRow = NestedField.optional(Columns.ROOT, "row", columns.schema().asStruct());
-    Map<org.apache.avro.Schema, Function<@Nullable Object, @Nullable Object>> converters = new IdentityHashMap<>();
+    Map<org.apache.avro.Schema, Function<@Nullable Object, @Nullable Object>> converters =
+        new IdentityHashMap<>();
     try (HoodieFileGroupReader<IndexedRecord> reader =
             HoodieFileGroupReader.<IndexedRecord>newBuilder()
                 .withReaderContext(context)
@@ -71,8 +95,11 @@ record LogFiles(MergeSetup setup, @Nullable DataFile base, List<DataFile> logs) 
                 .withHoodieTableMetaClient(table.client())
                 .withLatestCommitTime(setup.newestCommit())
                 .withPartitionPath(logs.get(0).partition())
-                .withBaseFileOption(Option.ofNullable(base).map(file -> new HoodieBaseFile(setup.path(file).toString())))
-                .withLogFiles(logs.stream().map(log -> new HoodieLogFile(setup.path(log), log.sizeBytes())))
+                .withBaseFileOption(
+                    Option.ofNullable(base)
+                        .map(file -> new HoodieBaseFile(setup.path(file).toString())))
+                .withLogFiles(
+                    logs.stream().map(log -> new HoodieLogFile(setup.path(log), log.sizeBytes())))
                 .withDataSchema(table.schema())
                 .withRequestedSchema(table.schema())
                 .withInternalSchema(table.internalSchema())
@@ -82,7 +109,11 @@ record LogFiles(MergeSetup setup, @Nullable DataFile base, List<DataFile> logs) 
       while (merged.hasNext()) {
         IndexedRecord record = merged.next();
         if (!context.touched().keepIfUnchanged(record)) {
-          Object row = converters.computeIfAbsent(record.getSchema(), schema -> AvroValues.toView(schema, wholeRow)).apply(record);
+          Object row =
+              converters
+                  .computeIfAbsent(
+                      record.getSchema(), schema -> AvroValues.toView(schema, wholeRow))
+                  .apply(record);
           added.accept((Row) requireNonNull(row));
         }
       }

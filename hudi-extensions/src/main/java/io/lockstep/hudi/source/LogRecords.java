@@ -1,29 +1,29 @@
 package io.lockstep.hudi.source;
 
-import java.util.HashSet;
-import java.util.Set;
-import org.apache.hudi.common.table.log.KeySpec;
-import org.apache.hudi.common.table.log.block.HoodieDataBlock;
-import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
-import org.apache.hudi.common.util.Option;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.avro.util.Utf8;
 import org.apache.hudi.common.config.HoodieMemoryConfig;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieReaderContext;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.log.KeySpec;
+import org.apache.hudi.common.table.log.block.HoodieDataBlock;
+import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import org.apache.hudi.common.table.read.BufferedRecord;
 import org.apache.hudi.common.table.read.UpdateProcessor;
 import org.apache.hudi.common.table.read.buffer.KeyBasedFileGroupRecordBuffer;
+import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.ExternalSpillableMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hudi's buffer of merged log records, with a plain estimate of their size. Hudi's own estimate
@@ -38,8 +38,21 @@ final class LogRecords extends KeyBasedFileGroupRecordBuffer<IndexedRecord> {
   /** Whether every block says which rows of the base file it is for. */
   private boolean positional = true;
 
-  LogRecords(String baseInstant, HoodieReaderContext<IndexedRecord> context, HoodieTableMetaClient client, TypedProperties properties, List<String> orderingFields, UpdateProcessor<IndexedRecord> updates) {
-    super(context, client, context.getMergeMode(), client.getTableConfig().getPartialUpdateMode(), properties, orderingFields, updates);
+  LogRecords(
+      String baseInstant,
+      HoodieReaderContext<IndexedRecord> context,
+      HoodieTableMetaClient client,
+      TypedProperties properties,
+      List<String> orderingFields,
+      UpdateProcessor<IndexedRecord> updates) {
+    super(
+        context,
+        client,
+        context.getMergeMode(),
+        client.getTableConfig().getPartialUpdateMode(),
+        properties,
+        orderingFields,
+        updates);
     this.baseInstant = baseInstant;
   }
 
@@ -76,7 +89,8 @@ final class LogRecords extends KeyBasedFileGroupRecordBuffer<IndexedRecord> {
   }
 
   @Override
-  protected ExternalSpillableMap<Serializable, BufferedRecord<IndexedRecord>> initializeRecordsMap(String spillFolder) throws IOException {
+  protected ExternalSpillableMap<Serializable, BufferedRecord<IndexedRecord>> initializeRecordsMap(
+      String spillFolder) throws IOException {
     return new ExternalSpillableMap<>(
         props.getLong(HoodieMemoryConfig.MAX_MEMORY_FOR_MERGE.key()),
         spillFolder,
@@ -91,7 +105,10 @@ final class LogRecords extends KeyBasedFileGroupRecordBuffer<IndexedRecord> {
   private static long sizeOf(@Nullable Object value) {
     long content = 0;
     if (value instanceof IndexedRecord record) {
-      content = IntStream.range(0, record.getSchema().getFields().size()).mapToLong(i -> sizeOf(record.get(i))).sum();
+      content =
+          IntStream.range(0, record.getSchema().getFields().size())
+              .mapToLong(i -> sizeOf(record.get(i)))
+              .sum();
     } else if (value instanceof Collection<?> items) {
       content = items.stream().mapToLong(LogRecords::sizeOf).sum();
     } else if (value instanceof Map<?, ?> map) {

@@ -1,6 +1,5 @@
 package io.lockstep.hudi.source;
 
-import org.apache.hudi.common.config.HoodieStorageConfig;
 import io.lockstep.core.run.Environment;
 import java.io.IOException;
 import java.io.Serializable;
@@ -9,8 +8,8 @@ import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.jspecify.annotations.Nullable;
 import org.apache.hudi.common.config.HoodieMemoryConfig;
+import org.apache.hudi.common.config.HoodieStorageConfig;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.schema.HoodieSchema;
@@ -23,8 +22,11 @@ import org.apache.hudi.internal.schema.InternalSchema;
 import org.apache.hudi.internal.schema.utils.SerDeHelper;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
+import org.jspecify.annotations.Nullable;
 
-/** What the merges of one commit share. It travels to executors, and is opened once in each task. */
+/**
+ * What the merges of one commit share. It travels to executors, and is opened once in each task.
+ */
 final class MergeSetup implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -37,14 +39,20 @@ final class MergeSetup implements Serializable {
   private final WriterProperties writer;
   private final TreeSet<String> held = new TreeSet<>();
   private final boolean oldMerging;
- private final DataFile newestLog;
+  private final DataFile newestLog;
   private transient @Nullable Opened opened;
 
   /** Hudi's own objects for the table. */
-  record Opened(HoodieTableMetaClient client, HoodieSchema schema, Option<InternalSchema> internalSchema) {}
+  record Opened(
+      HoodieTableMetaClient client, HoodieSchema schema, Option<InternalSchema> internalSchema) {}
 
-  MergeSetup(HudiTable table, TableSchema schema, List<HudiInstant> held, DataFile newestLog, boolean oldMerging) {
- this.newestLog = newestLog;
+  MergeSetup(
+      HudiTable table,
+      TableSchema schema,
+      List<HudiInstant> held,
+      DataFile newestLog,
+      boolean oldMerging) {
+    this.newestLog = newestLog;
     this.basePath = table.config().basePath();
     this.tableVersion = table.config().version();
     this.schema = schema;
@@ -61,12 +69,20 @@ final class MergeSetup implements Serializable {
     // Spark's Hudi leaves the names of its own classes in the shared configuration.
     hadoop.unset(HoodieStorageConfig.HOODIE_IO_FACTORY_CLASS.key());
     hadoop.unset(HoodieStorageConfig.HOODIE_STORAGE_CLASS.key());
-    return HoodieTableMetaClient.builder().setConf(new HadoopStorageConfiguration(hadoop)).setBasePath(withScheme(basePath)).build();
+    return HoodieTableMetaClient.builder()
+        .setConf(new HadoopStorageConfiguration(hadoop))
+        .setBasePath(withScheme(basePath))
+        .build();
   }
 
-  /** For a table whose active commits and properties hold no schema; empty if its files have none. */
+  /**
+   * For a table whose active commits and properties hold no schema; empty if its files have none.
+   */
   static String schemaOfDataFiles(Environment environment, String basePath) {
-    return new TableSchemaResolver(metaClient(environment, basePath)).getTableSchemaIfPresent(false).map(HoodieSchema::toString).orElse("");
+    return new TableSchemaResolver(metaClient(environment, basePath))
+        .getTableSchemaIfPresent(false)
+        .map(HoodieSchema::toString)
+        .orElse("");
   }
 
   StoragePath path(DataFile file) {
@@ -93,7 +109,9 @@ final class MergeSetup implements Serializable {
   TypedProperties properties() {
     TypedProperties properties = new TypedProperties();
     properties.putAll(writer.values());
-    properties.setProperty(HoodieMemoryConfig.MAX_MEMORY_FOR_MERGE.key(), Long.toString(Runtime.getRuntime().maxMemory() / HEAP_SHARES));
+    properties.setProperty(
+        HoodieMemoryConfig.MAX_MEMORY_FOR_MERGE.key(),
+        Long.toString(Runtime.getRuntime().maxMemory() / HEAP_SHARES));
     return properties;
   }
 
@@ -102,9 +120,14 @@ final class MergeSetup implements Serializable {
       HoodieTableMetaClient client = metaClient(environment, basePath);
       if (tableVersion < 8) {
         HoodieActiveTimeline timeline = client.getActiveTimeline();
-        timeline.setInstants(timeline.getInstantsAsStream().map(instant -> asHeld(client, instant)).collect(Collectors.toList()));
+        timeline.setInstants(
+            timeline
+                .getInstantsAsStream()
+                .map(instant -> asHeld(client, instant))
+                .collect(Collectors.toList()));
       }
-      Option<InternalSchema> internal = schema.internal().isEmpty() ? Option.empty() : SerDeHelper.fromJson(schema.internal());
+      Option<InternalSchema> internal =
+          schema.internal().isEmpty() ? Option.empty() : SerDeHelper.fromJson(schema.internal());
       opened = new Opened(client, readerSchema(client), internal);
     }
     return opened;
@@ -114,18 +137,30 @@ final class MergeSetup implements Serializable {
   private HoodieSchema readerSchema(HoodieTableMetaClient client) throws IOException {
     org.apache.avro.Schema complete = schema.complete();
     List<String> fields = new ArrayList<>(AvroSchemas.names(complete));
-    fields.removeIf(name -> schema.folderColumns().contains(name) && !client.getTableConfig().getOrderingFields().contains(name));
-HoodieSchema logged = TableSchemaResolver.readSchemaFromLogFile(client.getStorage(), path(newestLog));
+    fields.removeIf(
+        name ->
+            schema.folderColumns().contains(name)
+                && !client.getTableConfig().getOrderingFields().contains(name));
+    HoodieSchema logged =
+        TableSchemaResolver.readSchemaFromLogFile(client.getStorage(), path(newestLog));
     String operation = HoodieRecord.OPERATION_METADATA_FIELD;
-    if (logged != null && logged.getField(operation).isPresent() && complete.getField(operation) == null) {
+    if (logged != null
+        && logged.getField(operation).isPresent()
+        && complete.getField(operation) == null) {
       fields.add(AvroSchemas.META_COLUMNS.size(), operation);
     }
     return HoodieSchema.fromAvroSchema(AvroSchemas.withFields(complete, fields));
   }
 
   private HoodieInstant asHeld(HoodieTableMetaClient client, HoodieInstant instant) {
-    boolean tooNew = instant.isCompleted() && instant.getAction().endsWith("commit") && !held.contains(instant.requestedTime());
-    return tooNew ? client.createNewInstant(HoodieInstant.State.INFLIGHT, instant.getAction(), instant.requestedTime()) : instant;
+    boolean tooNew =
+        instant.isCompleted()
+            && instant.getAction().endsWith("commit")
+            && !held.contains(instant.requestedTime());
+    return tooNew
+        ? client.createNewInstant(
+            HoodieInstant.State.INFLIGHT, instant.getAction(), instant.requestedTime())
+        : instant;
   }
 
   private static String withScheme(String path) {

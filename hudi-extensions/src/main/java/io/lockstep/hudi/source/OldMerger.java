@@ -18,14 +18,21 @@ import org.apache.hudi.common.util.OrderingValues;
 
 /**
  * Merges as Hudi 0.14 and 0.15 read. There, log records compete among themselves through the
- * payload's {@code preCombine}, only their winner meets the base row, and a delete always beats that.
+ * payload's {@code preCombine}, only their winner meets the base row, and a delete always beats
+ * that.
  */
 final class OldMerger implements HoodieRecordMerger {
   private static final long serialVersionUID = 1L;
 
   /** The payloads that only choose between rows, and whether a base row can win under each. */
   private static final Map<String, Boolean> CHOOSING =
-      Map.of(OverwriteWithLatestAvroPayload.class.getName(), false, DefaultHoodieRecordPayload.class.getName(), true, EventTimeAvroPayload.class.getName(), true);
+      Map.of(
+          OverwriteWithLatestAvroPayload.class.getName(),
+          false,
+          DefaultHoodieRecordPayload.class.getName(),
+          true,
+          EventTimeAvroPayload.class.getName(),
+          true);
 
   private final transient TouchedRows baseRows;
   private final String payload;
@@ -39,7 +46,8 @@ final class OldMerger implements HoodieRecordMerger {
   OldMerger(TouchedRows baseRows, HoodieTableConfig table) {
     this.baseRows = baseRows;
     this.payload = table.getPayloadClass();
-    this.ranksLogRecords = table.getOrderingFields().stream().noneMatch(field -> field.contains("."));
+    this.ranksLogRecords =
+        table.getOrderingFields().stream().noneMatch(field -> field.contains("."));
   }
 
   static boolean onlyChooses(HoodieTableConfig table) {
@@ -47,11 +55,22 @@ final class OldMerger implements HoodieRecordMerger {
   }
 
   @Override
-  public <T> BufferedRecord<?> merge(BufferedRecord<T> older, BufferedRecord<T> newer, RecordContext<T> context, TypedProperties properties) throws IOException {
+  public <T> BufferedRecord<?> merge(
+      BufferedRecord<T> older,
+      BufferedRecord<T> newer,
+      RecordContext<T> context,
+      TypedProperties properties)
+      throws IOException {
     boolean fromBase = baseRows.isCurrent(older.getRecord());
     if (older.isDelete() || newer.isDelete()) {
-      // They compare a delete only with a value of its own class, and a record's text is not a String.
-      boolean competes = !fromBase && ranksLogRecords && !older.isDelete() && !newer.isCommitTimeOrderingDelete() && !(older.getOrderingValue() instanceof Utf8);
+      // They compare a delete only with a value of its own class, and a record's text is not a
+      // String.
+      boolean competes =
+          !fromBase
+              && ranksLogRecords
+              && !older.isDelete()
+              && !newer.isCommitTimeOrderingDelete()
+              && !(older.getOrderingValue() instanceof Utf8);
       return competes && outranks(older, newer) ? older : newer;
     }
     Boolean baseCanWin = CHOOSING.get(payload);
@@ -73,6 +92,7 @@ final class OldMerger implements HoodieRecordMerger {
   }
 
   private static boolean outranks(BufferedRecord<?> older, BufferedRecord<?> newer) {
-    return OrderingValues.isSameClass(older.getOrderingValue(), newer.getOrderingValue()) && PartialMerger.outranks(older, newer);
+    return OrderingValues.isSameClass(older.getOrderingValue(), newer.getOrderingValue())
+        && PartialMerger.outranks(older, newer);
   }
 }

@@ -1,21 +1,22 @@
 package io.lockstep.hudi.source;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Splitter;
+import java.sql.Date;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
-import org.apache.iceberg.types.Types.NestedField;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import java.sql.Date;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.avro.AvroRecordContext;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.util.OrderingValues;
+import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.DateTimeUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes ordering values compare by what they mean, as they do in Spark. In Avro's generic form a
@@ -30,12 +31,16 @@ final class OrderingContext extends AvroRecordContext {
   }
 
   @Override
-  public Comparable getOrderingValue(IndexedRecord record, HoodieSchema schema, List<String> fields) {
-    return fields.isEmpty() ? OrderingValues.getDefault() : OrderingValues.create(fields, field -> valueOf(record, field));
+  public Comparable getOrderingValue(
+      IndexedRecord record, HoodieSchema schema, List<String> fields) {
+    return fields.isEmpty()
+        ? OrderingValues.getDefault()
+        : OrderingValues.create(fields, field -> valueOf(record, field));
   }
 
   @Override
-  public Comparable getOrderingValue(IndexedRecord record, HoodieSchema schema, String @Nullable [] fields) {
+  public Comparable getOrderingValue(
+      IndexedRecord record, HoodieSchema schema, String @Nullable [] fields) {
     return getOrderingValue(record, schema, fields == null ? List.of() : List.of(fields));
   }
 
@@ -46,7 +51,9 @@ final class OrderingContext extends AvroRecordContext {
     } else if (value instanceof Date day) {
       return (int) day.toLocalDate().toEpochDay();
     }
-    return value instanceof Instant time ? (Comparable) DateTimeUtil.microsFromInstant(time) : super.convertValueToEngineType(value);
+    return value instanceof Instant time
+        ? (Comparable) DateTimeUtil.microsFromInstant(time)
+        : super.convertValueToEngineType(value);
   }
 
   /** Records from before Flink's changelog mode was switched on have no operation. */
@@ -59,7 +66,8 @@ final class OrderingContext extends AvroRecordContext {
     Object value = record;
     Schema schema = record.getSchema();
     for (String name : Splitter.on('.').split(path)) {
-      Schema.Field field = value instanceof IndexedRecord parent ? parent.getSchema().getField(name) : null;
+      Schema.Field field =
+          value instanceof IndexedRecord parent ? parent.getSchema().getField(name) : null;
       value = field == null ? null : ((IndexedRecord) value).get(field.pos());
       if (field == null || value == null) {
         return OrderingValues.getDefault();
@@ -67,7 +75,11 @@ final class OrderingContext extends AvroRecordContext {
       schema = AvroSchemas.branches(field.schema()).get(0);
     }
     if (AvroSchemas.logicalType(schema).equals("decimal")) {
-      value = requireNonNull(AvroValues.toView(schema, NestedField.optional(0, path, AvroSchemas.primitive(path, schema))).apply(value));
+      value =
+          requireNonNull(
+              AvroValues.toView(
+                      schema, NestedField.optional(0, path, AvroSchemas.primitive(path, schema)))
+                  .apply(value));
     }
     return convertValueToEngineType((Comparable) value);
   }

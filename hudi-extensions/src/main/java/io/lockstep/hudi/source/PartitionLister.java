@@ -5,6 +5,7 @@ import io.lockstep.core.run.Tasks;
 import io.lockstep.core.storage.FileInfo;
 import java.io.IOException;
 import java.util.List;
+
 /** Lists a table's partitions, a level of folders at a time. */
 record PartitionLister(Environment environment, String basePath) {
   private static final String PARTITION_MARK = ".hoodie_partition_metadata";
@@ -13,7 +14,10 @@ record PartitionLister(Environment environment, String basePath) {
   void forEachPartition(Tasks.Action<List<DataFile>> action) throws IOException {
     List<String> level = List.of("");
     while (!level.isEmpty()) {
-      level = environment.tasks().map(level, folder -> visit(folder, action)).stream().flatMap(List::stream).toList();
+      level =
+          environment.tasks().map(level, folder -> visit(folder, action)).stream()
+              .flatMap(List::stream)
+              .toList();
     }
   }
 
@@ -21,8 +25,11 @@ record PartitionLister(Environment environment, String basePath) {
     return dataFiles(partition, list(partition));
   }
 
-  /** Returns the folders to look into next. A value with a slash can put one partition in another. */
-  private List<String> visit(String folder, Tasks.Action<List<DataFile>> action) throws IOException {
+  /**
+   * Returns the folders to look into next. A value with a slash can put one partition in another.
+   */
+  private List<String> visit(String folder, Tasks.Action<List<DataFile>> action)
+      throws IOException {
     List<FileInfo> listing = list(folder);
     if (!folder.isEmpty() && listing.stream().anyMatch(file -> file.name().equals(".hoodie"))) {
       return List.of(); // Another table.
@@ -44,6 +51,10 @@ record PartitionLister(Environment environment, String basePath) {
   }
 
   private static List<DataFile> dataFiles(String partition, List<FileInfo> listing) {
-    return listing.stream().filter(file -> !file.folder()).map(file -> new DataFile(partition, file.name(), file.sizeBytes())).filter(DataFile::holdsRows).toList();
+    return listing.stream()
+        .filter(file -> !file.folder())
+        .map(file -> new DataFile(partition, file.name(), file.sizeBytes()))
+        .filter(DataFile::holdsRows)
+        .toList();
   }
 }

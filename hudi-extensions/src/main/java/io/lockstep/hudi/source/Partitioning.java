@@ -1,9 +1,9 @@
 package io.lockstep.hudi.source;
 
-import java.util.TimeZone;
 import com.google.common.base.Splitter;
 import io.lockstep.core.config.Values;
 import io.lockstep.core.schema.Partition;
+import io.lockstep.core.schema.Partition.Transform;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -13,25 +13,31 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.hudi.common.util.PartitionPathEncodeUtils;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
-import io.lockstep.core.schema.Partition.Transform;
-import org.apache.hudi.common.util.PartitionPathEncodeUtils;
 
 /** What a table's key generator makes of its partition fields. */
 final class Partitioning {
   /** A folder's text gives back exactly the value for these. Others are pruned by statistics. */
   private static final Set<Type.TypeID> EXACT_IN_TEXT =
-      EnumSet.of(Type.TypeID.STRING, Type.TypeID.INTEGER, Type.TypeID.LONG, Type.TypeID.DATE, Type.TypeID.BOOLEAN);
+      EnumSet.of(
+          Type.TypeID.STRING,
+          Type.TypeID.INTEGER,
+          Type.TypeID.LONG,
+          Type.TypeID.DATE,
+          Type.TypeID.BOOLEAN);
 
   private static final Pattern PLAIN_GENERATOR =
-      Pattern.compile("|(SIMPLE|COMPLEX|SPARK_SQL\\w*)(_AVRO)?|org\\.apache\\..*\\.(Simple|Complex|Sql|AutoRecordGenWrapper)(Avro)?KeyGenerator");
+      Pattern.compile(
+          "|(SIMPLE|COMPLEX|SPARK_SQL\\w*)(_AVRO)?|org\\.apache\\..*\\.(Simple|Complex|Sql|AutoRecordGenWrapper)(Avro)?KeyGenerator");
 
   private final TableConfig config;
   private final WriterProperties writer;
@@ -55,13 +61,17 @@ final class Partitioning {
     List<Partition> partitions = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {
       NestedField column = schema.asStruct().caseInsensitiveField(fields.get(i));
-      if (column == null || !column.type().isPrimitiveType() || partitions.stream().anyMatch(p -> p.column().equals(column.name()))) {
+      if (column == null
+          || !column.type().isPrimitiveType()
+          || partitions.stream().anyMatch(p -> p.column().equals(column.name()))) {
         continue; // Delta has no nested partition columns, and not every Iceberg reader has.
       }
-      if (config.dropsPartitionColumns() || (kinds.get(i) == Kind.SIMPLE && EXACT_IN_TEXT.contains(column.type().typeId()))) {
+      if (config.dropsPartitionColumns()
+          || (kinds.get(i) == Kind.SIMPLE && EXACT_IN_TEXT.contains(column.type().typeId()))) {
         partitions.add(new Partition(column.name(), Transform.IDENTITY));
       } else if (kinds.get(i) == Kind.TIMESTAMP) {
-        timeTransform(column.type()).ifPresent(transform -> partitions.add(new Partition(column.name(), transform)));
+        timeTransform(column.type())
+            .ifPresent(transform -> partitions.add(new Partition(column.name(), transform)));
       }
     }
     return partitions;
@@ -77,9 +87,13 @@ final class Partitioning {
     List<String> texts = split(path);
     for (int i = 0; i < texts.size(); i++) {
       String text = texts.get(i);
-      boolean mayBeNull = config.version() < 5 && text.equals(PartitionPathEncodeUtils.DEPRECATED_DEFAULT_PARTITION_PATH);
+      boolean mayBeNull =
+          config.version() < 5
+              && text.equals(PartitionPathEncodeUtils.DEPRECATED_DEFAULT_PARTITION_PATH);
       if ((kinds.get(i) == Kind.SIMPLE && !mayBeNull) || config.dropsPartitionColumns()) {
-        values.put(fields.get(i), text.equals(PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH) ? "" : decode(text));
+        values.put(
+            fields.get(i),
+            text.equals(PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH) ? "" : decode(text));
       }
     }
     return values;
@@ -90,22 +104,33 @@ final class Partitioning {
     if (fields.isEmpty()) {
       return List.of();
     }
-    if (isSet("hoodie.datasource.write.hive_style_partitioning", path.startsWith(fields.get(0) + "="))) {
+    if (isSet(
+        "hoodie.datasource.write.hive_style_partitioning", path.startsWith(fields.get(0) + "="))) {
       Matcher hiveStyle =
-          Pattern.compile(fields.stream().map(field -> Pattern.quote(field) + "=(.*)").collect(Collectors.joining("/")), Pattern.DOTALL).matcher(path);
+          Pattern.compile(
+                  fields.stream()
+                      .map(field -> Pattern.quote(field) + "=(.*)")
+                      .collect(Collectors.joining("/")),
+                  Pattern.DOTALL)
+              .matcher(path);
       if (hiveStyle.matches()) {
         return IntStream.rangeClosed(1, fields.size()).mapToObj(hiveStyle::group).toList();
       }
     }
     if (fields.size() == 1) {
-      return List.of(config.isSet("hoodie.datasource.write.slash.separated.date.partitioning") ? path.replace('/', '-') : path);
+      return List.of(
+          config.isSet("hoodie.datasource.write.slash.separated.date.partitioning")
+              ? path.replace('/', '-')
+              : path);
     }
     List<String> segments = Splitter.on('/').splitToList(path);
     return segments.size() == fields.size() ? segments : List.of();
   }
 
   private String decode(String text) {
-    return isSet("hoodie.datasource.write.partitionpath.urlencode", true) ? PartitionPathEncodeUtils.unescapePathName(text) : text;
+    return isSet("hoodie.datasource.write.partitionpath.urlencode", true)
+        ? PartitionPathEncodeUtils.unescapePathName(text)
+        : text;
   }
 
   /** Old tables and some writers do not store these. */
@@ -122,23 +147,41 @@ final class Partitioning {
       return Kind.TIMESTAMP;
     }
     // The custom generator's kinds are stored only from table version 8 on.
-    List<String> typed = Values.list((config.get("hoodie.table.partition.fields") + "," + writer.get("hoodie.datasource.write.partitionpath.field")).toUpperCase(Locale.ROOT));
-    return Stream.of(Kind.SIMPLE, Kind.TIMESTAMP).filter(kind -> typed.contains(field.toUpperCase(Locale.ROOT) + ":" + kind)).findFirst().orElse(Kind.UNKNOWN);
+    List<String> typed =
+        Values.list(
+            (config.get("hoodie.table.partition.fields")
+                    + ","
+                    + writer.get("hoodie.datasource.write.partitionpath.field"))
+                .toUpperCase(Locale.ROOT));
+    return Stream.of(Kind.SIMPLE, Kind.TIMESTAMP)
+        .filter(kind -> typed.contains(field.toUpperCase(Locale.ROOT) + ":" + kind))
+        .findFirst()
+        .orElse(Kind.UNKNOWN);
   }
 
   /** Iceberg's time transforms count in UTC, so only folders that do can match one. */
   private Optional<Transform> timeTransform(Type type) {
     String format = timeSetting("output.dateformat").replaceAll("'[^']*'", "");
-    String zone = timeSetting("timezone").isEmpty() ? timeSetting("output.timezone") : timeSetting("timezone");
-    boolean utc = TimeZone.getTimeZone(zone.isEmpty() ? ZoneId.systemDefault().getId() : zone).hasSameRules(TimeZone.getTimeZone("UTC"));
-    if (!utc || !(type.typeId() == Type.TypeID.TIMESTAMP || type.typeId() == Type.TypeID.DATE) || !format.matches(".*[yY].*")) {
+    String zone =
+        timeSetting("timezone").isEmpty()
+            ? timeSetting("output.timezone")
+            : timeSetting("timezone");
+    boolean utc =
+        TimeZone.getTimeZone(zone.isEmpty() ? ZoneId.systemDefault().getId() : zone)
+            .hasSameRules(TimeZone.getTimeZone("UTC"));
+    if (!utc
+        || !(type.typeId() == Type.TypeID.TIMESTAMP || type.typeId() == Type.TypeID.DATE)
+        || !format.matches(".*[yY].*")) {
       return Optional.empty();
     } else if (!format.contains("M")) {
       return Optional.of(Transform.YEAR);
     } else if (!format.contains("d")) {
       return Optional.of(Transform.MONTH);
     }
-    return Optional.of(format.contains("H") && type.typeId() == Type.TypeID.TIMESTAMP ? Transform.HOUR : Transform.DAY);
+    return Optional.of(
+        format.contains("H") && type.typeId() == Type.TypeID.TIMESTAMP
+            ? Transform.HOUR
+            : Transform.DAY);
   }
 
   private String timeSetting(String name) {

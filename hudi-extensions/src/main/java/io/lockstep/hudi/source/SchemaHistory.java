@@ -1,6 +1,7 @@
 package io.lockstep.hudi.source;
 
 import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -15,13 +16,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
-import org.apache.iceberg.types.Types;
+
 /** The schemas of a table with schema-on-read. Only their names and Hudi's IDs matter here. */
 final class SchemaHistory {
   private static final Pattern FILE = Pattern.compile("(\\d+)(_\\d+)?\\.schemacommit");
-  private static final Cache<JsonNode, Schema> PARSED = CacheBuilder.newBuilder().maximumSize(1_000).softValues().build();
+  private static final Cache<JsonNode, Schema> PARSED =
+      CacheBuilder.newBuilder().maximumSize(1_000).softValues().build();
 
   private SchemaHistory() {}
 
@@ -30,7 +33,8 @@ final class SchemaHistory {
    *
    * @param current the table's internal schema; empty if it has none
    */
-  static NavigableMap<String, Schema> since(HudiTable table, String current, String instant) throws IOException {
+  static NavigableMap<String, Schema> since(HudiTable table, String current, String instant)
+      throws IOException {
     NavigableMap<String, Schema> history = new TreeMap<>();
     if (current.isEmpty()) {
       return history;
@@ -47,13 +51,17 @@ final class SchemaHistory {
     return history;
   }
 
-  /** An instant from before schema-on-read was switched on has the first schema that was recorded. */
+  /**
+   * An instant from before schema-on-read was switched on has the first schema that was recorded.
+   */
   static Schema at(NavigableMap<String, Schema> history, String instant) {
     return requireNonNullElse(history.floorEntry(instant), history.firstEntry()).getValue();
   }
 
   static Schema parse(JsonNode schema) {
-    return PARSED.asMap().computeIfAbsent(schema, key -> new Schema(type(schema).asStructType().fields()));
+    return PARSED
+        .asMap()
+        .computeIfAbsent(schema, key -> new Schema(type(schema).asStructType().fields()));
   }
 
   /** Each file holds the whole history up to its own commit. */
@@ -63,19 +71,39 @@ final class SchemaHistory {
     Optional<String> newest =
         storage.list(folder).stream()
             .map(file -> FILE.matcher(file.name()))
-            .filter(name -> name.matches() && (table.timeline().isCompleted(name.group(1)) || table.timeline().isArchived(name.group(1))))
+            .filter(
+                name ->
+                    name.matches()
+                        && (table.timeline().isCompleted(name.group(1))
+                            || table.timeline().isArchived(name.group(1))))
             .map(Matcher::group)
             .max(Comparator.naturalOrder());
-    return newest.isEmpty() ? Json.object() : Json.MAPPER.readTree(storage.read(folder + "/" + newest.get()));
+    return newest.isEmpty()
+        ? Json.object()
+        : Json.MAPPER.readTree(storage.read(folder + "/" + newest.get()));
   }
 
   private static Type type(JsonNode json) {
     return switch (json.path("type").asText()) {
       case "record" ->
           StructType.of(
-              json.path("fields").valueStream().map(field -> NestedField.optional(field.path("id").asInt(), field.path("name").asText(), type(field.path("type")))).toList());
-      case "array" -> Types.ListType.ofOptional(json.path("element_id").asInt(), type(json.path("element")));
-      case "map" -> Types.MapType.ofOptional(json.path("key_id").asInt(), json.path("value_id").asInt(), type(json.path("key")), type(json.path("value")));
+              json.path("fields")
+                  .valueStream()
+                  .map(
+                      field ->
+                          NestedField.optional(
+                              field.path("id").asInt(),
+                              field.path("name").asText(),
+                              type(field.path("type"))))
+                  .toList());
+      case "array" ->
+          Types.ListType.ofOptional(json.path("element_id").asInt(), type(json.path("element")));
+      case "map" ->
+          Types.MapType.ofOptional(
+              json.path("key_id").asInt(),
+              json.path("value_id").asInt(),
+              type(json.path("key")),
+              type(json.path("value")));
       default -> Types.BinaryType.get();
     };
   }

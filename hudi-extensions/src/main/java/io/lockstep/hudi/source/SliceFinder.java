@@ -1,5 +1,7 @@
 package io.lockstep.hudi.source;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
@@ -21,7 +23,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** Finds the slices that a snapshot query would read if only some of the writes had completed. */
 final class SliceFinder {
   private final HudiTable table;
@@ -51,18 +53,27 @@ final class SliceFinder {
   /** Every slice, in the order of the groups' keys. */
   List<Slice> all() throws IOException {
     List<Commit> commits = table.files().commits(held);
-    Set<String> replaced = commits.stream().flatMap(commit -> commit.replacedKeys().stream()).collect(Collectors.toSet());
+    Set<String> replaced =
+        commits.stream()
+            .flatMap(commit -> commit.replacedKeys().stream())
+            .collect(Collectors.toSet());
     // A task that Spark gave up on can leave a base file that its commit does not name.
     Map<String, long[]> named = new HashMap<>();
     for (int i = 0; i < held.size(); i++) {
       if (commits.get(i).known()) {
-        named.put(held.get(i).time(), commits.get(i).written().stream().mapToLong(file -> Retired.hash(file.name())).sorted().toArray());
+        named.put(
+            held.get(i).time(),
+            commits.get(i).written().stream()
+                .mapToLong(file -> Retired.hash(file.name()))
+                .sorted()
+                .toArray());
       }
     }
     Predicate<DataFile> counts =
         file -> {
           long[] names = file.isLog() ? null : named.get(file.instant());
-          return !replaced.contains(file.key()) && (names == null || Arrays.binarySearch(names, Retired.hash(file.name())) >= 0);
+          return !replaced.contains(file.key())
+              && (names == null || Arrays.binarySearch(names, Retired.hash(file.name())) >= 0);
         };
     List<Slice> slices = Collections.synchronizedList(new ArrayList<>());
     lister.forEachPartition(files -> slices.addAll(slices(files.stream().filter(counts).toList())));
@@ -77,28 +88,55 @@ final class SliceFinder {
     }
     // A delta commit names only the log files that it wrote.
     Set<String> paths = written.stream().map(DataFile::path).collect(Collectors.toSet());
-    Set<String> instants = written.stream().filter(file -> !file.isLog()).map(DataFile::instant).collect(Collectors.toSet());
-    Predicate<DataFile> counts = file -> keys.contains(file.key()) && (file.isLog() || !instants.contains(file.instant()) || paths.contains(file.path()));
+    Set<String> instants =
+        written.stream()
+            .filter(file -> !file.isLog())
+            .map(DataFile::instant)
+            .collect(Collectors.toSet());
+    Predicate<DataFile> counts =
+        file ->
+            keys.contains(file.key())
+                && (file.isLog()
+                    || !instants.contains(file.instant())
+                    || paths.contains(file.path()));
     List<String> partitions = written.stream().map(DataFile::partition).distinct().toList();
-    List<List<Slice>> found = table.environment().tasks().map(partitions, partition -> slices(lister.files(partition).stream().filter(counts).toList()));
+    List<List<Slice>> found =
+        table
+            .environment()
+            .tasks()
+            .map(
+                partitions,
+                partition -> slices(lister.files(partition).stream().filter(counts).toList()));
     List<Slice> slices = checked(found.stream().flatMap(List::stream).toList(), counts);
     // While buckets are being resized, a write also logs to groups that do not count yet.
     if (slices.size() < slices(written).size()) {
-      throw new FileNotFoundException("Files that commit " + Iterables.getLast(held).time() + " wrote are gone");
+      throw new FileNotFoundException(
+          "Files that commit " + Iterables.getLast(held).time() + " wrote are gone");
     }
     return slices;
   }
 
   private List<Slice> slices(List<DataFile> files) {
-    return files.stream().collect(Collectors.groupingBy(DataFile::key)).values().stream().map(this::slice).filter(Objects::nonNull).toList();
+    return files.stream().collect(Collectors.groupingBy(DataFile::key)).values().stream()
+        .map(this::slice)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   private @Nullable Slice slice(List<DataFile> group) {
-    DataFile base = group.stream().filter(file -> !file.isLog() && isHeld(file.instant())).max(DataFile.BY_AGE).orElse(null);
+    DataFile base =
+        group.stream()
+            .filter(file -> !file.isLog() && isHeld(file.instant()))
+            .max(DataFile.BY_AGE)
+            .orElse(null);
     if (base != null && !base.name().endsWith(".parquet")) {
       throw TableConfig.notParquet(base.path());
     }
-    List<DataFile> logs = group.stream().filter(file -> file.isLog() && amends(file, base)).sorted(DataFile.BY_AGE).toList();
+    List<DataFile> logs =
+        group.stream()
+            .filter(file -> file.isLog() && amends(file, base))
+            .sorted(DataFile.BY_AGE)
+            .toList();
     return base == null && logs.isEmpty() ? null : new Slice(base, logs);
   }
 
@@ -107,10 +145,12 @@ final class SliceFinder {
     String instant = log.instant();
     boolean newer = base == null || instant.compareTo(base.instant()) >= 0;
     if (table.config().version() < 8) {
-      // The name is that of a base file or of a compaction; the log reader skips uncommitted blocks.
+      // The name is that of a base file or of a compaction; the log reader skips uncommitted
+      // blocks.
       return newer && (base != null || isHeld(instant) || isCompaction(instant));
     }
-    return isHeld(instant) && (newer || completionTime(instant).compareTo(requireNonNull(base).instant()) >= 0);
+    return isHeld(instant)
+        && (newer || completionTime(instant).compareTo(requireNonNull(base).instant()) >= 0);
   }
 
   private boolean isCompaction(String instant) {
@@ -130,15 +170,22 @@ final class SliceFinder {
   /** A listing cannot show what was deleted before or during it, but the timeline can. */
   private List<Slice> checked(List<Slice> slices, Predicate<DataFile> counts) throws IOException {
     Timeline now = Timeline.of(table.environment().storage().list(table.config().timelinePath()));
-    if (!timeline.undoings().containsAll(now.undoings()) && !heldTimes.stream().allMatch(time -> now.isCompleted(time) || now.isArchived(time))) {
+    if (!timeline.undoings().containsAll(now.undoings())
+        && !heldTimes.stream().allMatch(time -> now.isCompleted(time) || now.isArchived(time))) {
       throw new FileNotFoundException("A commit was rolled back while the table was being listed");
     }
     List<HudiInstant> cleans = new ArrayList<>(cleansSince);
-    cleans.addAll(Maps.filterKeys(now.cleans(), time -> !timeline.cleans().containsKey(time)).values());
-    Map<String, List<DataFile>> deleted = table.files().deletedBy(cleans).stream().filter(counts).collect(Collectors.groupingBy(DataFile::key));
+    cleans.addAll(
+        Maps.filterKeys(now.cleans(), time -> !timeline.cleans().containsKey(time)).values());
+    Map<String, List<DataFile>> deleted =
+        table.files().deletedBy(cleans).stream()
+            .filter(counts)
+            .collect(Collectors.groupingBy(DataFile::key));
     if (!deleted.isEmpty()) {
       for (Slice slice : slices) {
-        deleted.computeIfPresent(slice.origin().key(), (key, gone) -> Stream.concat(gone.stream(), Stream.ofNullable(slice.base())).toList());
+        deleted.computeIfPresent(
+            slice.origin().key(),
+            (key, gone) -> Stream.concat(gone.stream(), Stream.ofNullable(slice.base())).toList());
       }
       for (List<DataFile> group : deleted.values()) {
         Slice whole = slice(group);
@@ -151,7 +198,8 @@ final class SliceFinder {
   }
 
   private static List<Slice> sorted(List<Slice> slices) {
-    Comparator<DataFile> byKey = Comparator.comparing(DataFile::partition).thenComparing(DataFile::name);
+    Comparator<DataFile> byKey =
+        Comparator.comparing(DataFile::partition).thenComparing(DataFile::name);
     return slices.stream().sorted(Comparator.comparing(Slice::origin, byKey)).toList();
   }
 }

@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Properties;
+
 /** A table's hoodie.properties. */
 record TableConfig(String basePath, Properties properties) {
   private static final int NEWEST_VERSION = 9;
@@ -20,12 +21,15 @@ record TableConfig(String basePath, Properties properties) {
     // Hudi changes the file by way of a backup, and may finish that between our two looks.
     for (String candidate : List.of(path, path + ".backup", path)) {
       properties.clear();
-      properties.load(new ByteArrayInputStream(storage.readIfPresent(candidate).orElse(new byte[0])));
+      properties.load(
+          new ByteArrayInputStream(storage.readIfPresent(candidate).orElse(new byte[0])));
       if (properties.containsKey("hoodie.table.name")) {
         return new TableConfig(basePath, properties).validated();
       }
     }
-    throw new LockstepException("There is no Hudi table at %s: %s is missing. Give the table's base path.".formatted(basePath, path));
+    throw new LockstepException(
+        "There is no Hudi table at %s: %s is missing. Give the table's base path."
+            .formatted(basePath, path));
   }
 
   String get(String key) {
@@ -54,7 +58,9 @@ record TableConfig(String basePath, Properties properties) {
 
   /** Without the generator types that may follow a colon. */
   List<String> partitionFields() {
-    return Values.list(get("hoodie.table.partition.fields")).stream().map(field -> field.replaceFirst(":.*", "")).toList();
+    return Values.list(get("hoodie.table.partition.fields")).stream()
+        .map(field -> field.replaceFirst(":.*", ""))
+        .toList();
   }
 
   String createSchema() {
@@ -62,16 +68,21 @@ record TableConfig(String basePath, Properties properties) {
   }
 
   String timelinePath() {
-    return basePath + "/.hoodie" + (version() >= 8 ? "/" + properties.getProperty("hoodie.timeline.path", "timeline") : "");
+    return basePath
+        + "/.hoodie"
+        + (version() >= 8 ? "/" + properties.getProperty("hoodie.timeline.path", "timeline") : "");
   }
 
   ZoneId timelineZone() {
-    return get("hoodie.table.timeline.timezone").equalsIgnoreCase("UTC") ? ZoneOffset.UTC : ZoneId.systemDefault();
+    return get("hoodie.table.timeline.timezone").equalsIgnoreCase("UTC")
+        ? ZoneOffset.UTC
+        : ZoneId.systemDefault();
   }
 
   static LockstepException notParquet(String what) {
     return new LockstepException(
-        "Cannot publish %s: Iceberg and Delta readers need Parquet base files. Rewrite the table with hoodie.table.base.file.format=PARQUET.".formatted(what));
+        "Cannot publish %s: Iceberg and Delta readers need Parquet base files. Rewrite the table with hoodie.table.base.file.format=PARQUET."
+            .formatted(what));
   }
 
   private TableConfig validated() {
@@ -81,7 +92,8 @@ record TableConfig(String basePath, Properties properties) {
     }
     if (version() > NEWEST_VERSION) {
       throw new LockstepException(
-          "Cannot publish a table of version %d: this release knows versions up to %d. Upgrade Lockstep.".formatted(version(), NEWEST_VERSION));
+          "Cannot publish a table of version %d: this release knows versions up to %d. Upgrade Lockstep."
+              .formatted(version(), NEWEST_VERSION));
     }
     if (!get("hoodie.bootstrap.base.path").isEmpty()) {
       throw new LockstepException(
@@ -90,7 +102,8 @@ record TableConfig(String basePath, Properties properties) {
     String tableFormat = get("hoodie.table.format");
     if (!tableFormat.isEmpty() && !tableFormat.equalsIgnoreCase("native")) {
       throw new LockstepException(
-          "Cannot publish a table whose hoodie.table.format is %s: its timeline is not Hudi's own. Use the native format.".formatted(tableFormat));
+          "Cannot publish a table whose hoodie.table.format is %s: its timeline is not Hudi's own. Use the native format."
+              .formatted(tableFormat));
     }
     return this;
   }

@@ -1,6 +1,5 @@
 package io.lockstep.hudi.source;
 
-import java.util.function.BinaryOperator;
 import com.google.common.collect.Iterables;
 import io.lockstep.core.storage.FileInfo;
 import java.util.List;
@@ -8,6 +7,8 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
+
 /**
  * The active timeline, from one listing. Each map is by requested time.
  *
@@ -22,7 +23,7 @@ record Timeline(
     Set<String> savepoints,
     Set<String> undoings,
     String lastRestore,
- boolean restoring,
+    boolean restoring,
     String start) {
   static Timeline of(List<FileInfo> listing) {
     NavigableMap<String, HudiInstant> writes = new TreeMap<>();
@@ -31,9 +32,16 @@ record Timeline(
     Set<String> savepoints = new TreeSet<>();
     Set<String> undoings = new TreeSet<>();
     BinaryOperator<HudiInstant> furthest = (one, other) -> one.completed() ? one : other;
-    for (HudiInstant instant : listing.stream().flatMap(file -> HudiInstant.of(file).stream()).toList()) {
+    for (HudiInstant instant :
+        listing.stream().flatMap(file -> HudiInstant.of(file).stream()).toList()) {
       switch (instant.action()) {
-        case "commit", "deltacommit", "replacecommit", "compaction", "logcompaction", "clustering" -> writes.merge(instant.time(), instant, furthest);
+        case "commit",
+            "deltacommit",
+            "replacecommit",
+            "compaction",
+            "logcompaction",
+            "clustering" ->
+            writes.merge(instant.time(), instant, furthest);
         case "clean" -> cleans.merge(instant.time(), instant, furthest);
         case "restore" -> restores.merge(instant.time(), instant, furthest);
         case "rollback" -> undoings.add(instant.time());
@@ -46,11 +54,23 @@ record Timeline(
       }
     }
     undoings.addAll(restores.keySet());
-    List<String> completed = writes.values().stream().filter(HudiInstant::completed).map(HudiInstant::time).toList();
+    List<String> completed =
+        writes.values().stream().filter(HudiInstant::completed).map(HudiInstant::time).toList();
     // Archival may go on past a savepoint, and leave it behind on its own.
-    String start = completed.stream().filter(time -> !savepoints.contains(time)).findFirst().orElse(Iterables.getFirst(completed, ""));
+    String start =
+        completed.stream()
+            .filter(time -> !savepoints.contains(time))
+            .findFirst()
+            .orElse(Iterables.getFirst(completed, ""));
     boolean restoring = !restores.isEmpty() && !restores.lastEntry().getValue().completed();
-    return new Timeline(writes, cleans, savepoints, undoings, Iterables.getLast(restores.keySet(), ""), restoring, start);
+    return new Timeline(
+        writes,
+        cleans,
+        savepoints,
+        undoings,
+        Iterables.getLast(restores.keySet(), ""),
+        restoring,
+        start);
   }
 
   List<HudiInstant> completedWrites() {
@@ -64,7 +84,8 @@ record Timeline(
 
   /**
    * Whether later writes may be archived although this one is not, because a savepoint keeps it.
-   * Archival always leaves at least two commits, so a single later one has nothing missing before it.
+   * Archival always leaves at least two commits, so a single later one has nothing missing before
+   * it.
    */
   boolean mayHaveGapAfter(String time) {
     return time.compareTo(start) < 0 && writes.tailMap(time, false).size() > 1;

@@ -1,12 +1,9 @@
 package io.lockstep.hudi.source;
 
-import com.google.common.collect.Maps;
-import java.util.HashMap;
-import java.util.Objects;
-import java.util.function.Function;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.lockstep.core.Json;
 import io.lockstep.core.run.Environment;
 import java.io.BufferedInputStream;
@@ -15,26 +12,39 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
+import java.util.function.Function;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Reads instants' files, each once. Thread-safe. */
 final class TimelineFiles {
   private static final GenericData DATA = new GenericData().setFastReaderEnabled(false);
   private static final Set<String> COMMIT_FIELDS =
-      Set.of("partitionToWriteStats", "partitionToReplaceFileIds", "extraMetadata", "operationType", "compacted", "path", "fileSizeInBytes");
+      Set.of(
+          "partitionToWriteStats",
+          "partitionToReplaceFileIds",
+          "extraMetadata",
+          "operationType",
+          "compacted",
+          "path",
+          "fileSizeInBytes");
   private static final Set<String> CLEAN_FIELDS =
-      Set.of("partitionMetadata", "deletePathPatterns", "filePathsToBeDeletedPerPartition", "filesToBeDeletedPerPartition", "filePath");
+      Set.of(
+          "partitionMetadata",
+          "deletePathPatterns",
+          "filePathsToBeDeletedPerPartition",
+          "filesToBeDeletedPerPartition",
+          "filePath");
 
   private final Environment environment;
   private final String folder;
@@ -61,8 +71,14 @@ final class TimelineFiles {
 
   /** The files that cleans have deleted, or are about to. */
   List<DataFile> deletedBy(Collection<HudiInstant> instants) throws IOException {
-    environment.tasks().forEach(instants.stream().filter(clean -> !cleans.containsKey(clean.time())).toList(), clean -> cleans.put(clean.time(), readClean(clean)));
-    return instants.stream().flatMap(clean -> requireNonNull(cleans.get(clean.time())).stream()).toList();
+    environment
+        .tasks()
+        .forEach(
+            instants.stream().filter(clean -> !cleans.containsKey(clean.time())).toList(),
+            clean -> cleans.put(clean.time(), readClean(clean)));
+    return instants.stream()
+        .flatMap(clean -> requireNonNull(cleans.get(clean.time())).stream())
+        .toList();
   }
 
   private Commit readCommit(String path) throws IOException {
@@ -89,13 +105,20 @@ final class TimelineFiles {
 
   private List<DataFile> readClean(HudiInstant clean) throws IOException {
     boolean hasResult = clean.completed() && clean.file().sizeBytes() > 0;
-    byte[] bytes = environment.storage().read(folder + "/" + (hasResult ? clean.file().name() : clean.time() + ".clean.requested"));
+    byte[] bytes =
+        environment
+            .storage()
+            .read(
+                folder
+                    + "/"
+                    + (hasResult ? clean.file().name() : clean.time() + ".clean.requested"));
     List<DataFile> deleted = new ArrayList<>();
     if (bytes.length > 0) {
       // The result and both kinds of plan map each partition to some nesting of paths.
       GenericRecord record = readAvro(new ByteArrayInputStream(bytes), CLEAN_FIELDS);
       for (String name : AvroSchemas.names(record.getSchema())) {
-        map(record, name, paths -> paths).forEach((partition, paths) -> collect(DataFile.normalize(partition), paths, deleted));
+        map(record, name, paths -> paths)
+            .forEach((partition, paths) -> collect(DataFile.normalize(partition), paths, deleted));
       }
     }
     return deleted;
@@ -103,7 +126,10 @@ final class TimelineFiles {
 
   private static void collect(String partition, @Nullable Object paths, List<DataFile> deleted) {
     if (paths instanceof GenericRecord record) {
-      record.getSchema().getFields().forEach(field -> collect(partition, record.get(field.pos()), deleted));
+      record
+          .getSchema()
+          .getFields()
+          .forEach(field -> collect(partition, record.get(field.pos()), deleted));
     } else if (paths instanceof List<?> list) {
       list.forEach(item -> collect(partition, item, deleted));
     } else if (paths != null) {
@@ -123,16 +149,25 @@ final class TimelineFiles {
     }
   }
 
-  private static org.apache.avro.Schema narrowed(org.apache.avro.Schema schema, Set<String> fields) {
+  private static org.apache.avro.Schema narrowed(
+      org.apache.avro.Schema schema, Set<String> fields) {
     return switch (schema.getType()) {
       case RECORD ->
           org.apache.avro.Schema.createRecord(
-              schema.getName(), null, schema.getNamespace(), false,
+              schema.getName(),
+              null,
+              schema.getNamespace(),
+              false,
               schema.getFields().stream()
                   .filter(field -> fields.contains(field.name()))
-                  .map(field -> new org.apache.avro.Schema.Field(field.name(), narrowed(field.schema(), fields)))
+                  .map(
+                      field ->
+                          new org.apache.avro.Schema.Field(
+                              field.name(), narrowed(field.schema(), fields)))
                   .toList());
-      case UNION -> org.apache.avro.Schema.createUnion(Lists.transform(schema.getTypes(), type -> narrowed(type, fields)));
+      case UNION ->
+          org.apache.avro.Schema.createUnion(
+              Lists.transform(schema.getTypes(), type -> narrowed(type, fields)));
       case ARRAY -> org.apache.avro.Schema.createArray(narrowed(schema.getElementType(), fields));
       case MAP -> org.apache.avro.Schema.createMap(narrowed(schema.getValueType(), fields));
       default -> schema;
@@ -141,17 +176,21 @@ final class TimelineFiles {
 
   private static Commit.WriteStat writeStat(Object record) {
     GenericRecord stat = (GenericRecord) record;
-    return new Commit.WriteStat(Objects.toString(field(stat, "path"), null), field(stat, "fileSizeInBytes") instanceof Long size ? size : 0);
+    return new Commit.WriteStat(
+        Objects.toString(field(stat, "path"), null),
+        field(stat, "fileSizeInBytes") instanceof Long size ? size : 0);
   }
 
   private static @Nullable Object field(GenericRecord record, String name) {
     return record.hasField(name) ? record.get(name) : null;
   }
 
-  private static <V> Map<String, V> map(GenericRecord record, String name, Function<Object, V> convert) {
+  private static <V> Map<String, V> map(
+      GenericRecord record, String name, Function<Object, V> convert) {
     Map<String, V> converted = new HashMap<>();
     if (field(record, name) instanceof Map<?, ?> map) {
-      Maps.filterValues(map, Objects::nonNull).forEach((key, value) -> converted.put(key.toString(), convert.apply(value)));
+      Maps.filterValues(map, Objects::nonNull)
+          .forEach((key, value) -> converted.put(key.toString(), convert.apply(value)));
     }
     return converted;
   }

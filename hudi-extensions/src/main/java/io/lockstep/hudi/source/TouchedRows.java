@@ -1,21 +1,20 @@
 package io.lockstep.hudi.source;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lockstep.core.parquet.Row;
 import io.lockstep.core.parquet.RowReader;
 import io.lockstep.core.source.Amendments;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Set;
+import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import static java.util.Objects.requireNonNull;
-import com.google.common.collect.AbstractIterator;
-import org.apache.avro.generic.IndexedRecord;
-import org.apache.hudi.common.util.collection.ClosableIterator;
 
 /**
- * The rows of a base file that have a record in the logs. The others cannot change, so Hudi's reader
- * never sees them. Each row that it does see counts as superseded, unless it comes back as it was.
+ * The rows of a base file that have a record in the logs. The others cannot change, so Hudi's
+ * reader never sees them. Each row that it does see counts as superseded, unless it comes back as
+ * it was.
  */
 final class TouchedRows extends RowIterator {
   private final Amendments.@Nullable BaseRows base;

@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+
 /** The few of a writer's properties that say something which the table itself does not store. */
 record WriterProperties(Map<String, String> values) implements Serializable {
   private static final List<String> PREFIXES =
@@ -20,7 +21,8 @@ record WriterProperties(Map<String, String> values) implements Serializable {
           "hoodie.memory.spillable.map.path");
 
   static WriterProperties of(Map<String, String> all) {
-    return new WriterProperties(new HashMap<>(Maps.filterKeys(all, key -> PREFIXES.stream().anyMatch(key::startsWith))));
+    return new WriterProperties(
+        new HashMap<>(Maps.filterKeys(all, key -> PREFIXES.stream().anyMatch(key::startsWith))));
   }
 
   String get(String key) {

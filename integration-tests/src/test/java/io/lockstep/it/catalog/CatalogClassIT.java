@@ -18,7 +18,13 @@ class CatalogClassIT {
   @Test
   void sparkReadsTheEntriesOfBoth(@TempDir Path folder) {
     Map<String, String> options =
-        Map.of("uri", "jdbc:sqlite:" + folder.resolve("catalog.db"), "warehouse", folder.toString(), "jdbc.busy_timeout", "60000");
+        Map.of(
+            "uri",
+            "jdbc:sqlite:" + folder.resolve("catalog.db"),
+            "warehouse",
+            folder.toString(),
+            "jdbc.busy_timeout",
+            "60000");
     SparkSession reader = Spark.newReader();
     reader.conf().set("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog");
     reader.conf().set("spark.sql.catalog.lake.type", "jdbc");
@@ -34,7 +40,10 @@ class CatalogClassIT {
     for (String catalog : catalogs) {
       String prefix = "hoodie.lockstep.catalog." + catalog + ".";
       options.forEach((key, value) -> table.option(prefix + key, value));
-      table.option(prefix + "catalog-name", "lake").option(prefix + "database", "shop").option(prefix + "table", catalog);
+      table
+          .option(prefix + "catalog-name", "lake")
+          .option(prefix + "database", "shop")
+          .option(prefix + "table", catalog);
     }
     table
         .upsert("SELECT id, 'Oslo' AS city FROM range(3)")

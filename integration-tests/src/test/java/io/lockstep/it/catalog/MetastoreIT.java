@@ -16,7 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The bundle reaches the metastore through Spark's client, and Spark's readers use the entries. */
 class MetastoreIT {
-  private static final List<String> ENTRIES = List.of("iceberg.shop.orders_iceberg", "shop.orders_delta");
+  private static final List<String> ENTRIES =
+      List.of("iceberg.shop.orders_iceberg", "shop.orders_delta");
 
   @Test
   void sparkReadsBothEntriesBesideHudisOwn(@TempDir Path folder) throws Exception {
@@ -36,7 +37,8 @@ class MetastoreIT {
     HiveConf remote = new HiveConf();
     remote.set("hive.metastore.uris", metastore.uri());
     HiveMetaStoreClient client = new HiveMetaStoreClient(remote);
-    assertThat(client.getAllTables("shop")).containsExactlyInAnyOrder("orders", "orders_iceberg", "orders_delta");
+    assertThat(client.getAllTables("shop"))
+        .containsExactlyInAnyOrder("orders", "orders_iceberg", "orders_delta");
     client.close();
 
     ProcessBuilder reader =
@@ -62,7 +64,9 @@ class MetastoreIT {
               .config("spark.sql.catalog.iceberg", "org.apache.iceberg.spark.SparkCatalog")
               .config("spark.sql.catalog.iceberg.type", "hive")
               .config("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension")
-              .config("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+              .config(
+                  "spark.sql.catalog.spark_catalog",
+                  "org.apache.spark.sql.delta.catalog.DeltaCatalog")
               .getOrCreate()) {
         ENTRIES.forEach(entry -> System.out.println(entry + Rows.of(spark.table(entry))));
       }

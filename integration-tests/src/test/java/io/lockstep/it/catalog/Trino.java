@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** A Trino server with the catalogs {@code iceberg} and {@code delta}, over a metastore and MinIO. */
+/**
+ * A Trino server with the catalogs {@code iceberg} and {@code delta}, over a metastore and MinIO.
+ */
 final class Trino implements AutoCloseable {
   static final String VARIABLE = "LOCKSTEP_TRINO";
 
@@ -33,7 +35,8 @@ final class Trino implements AutoCloseable {
     }
     Path plugins = Files.createDirectories(home.resolve("plugin"));
     for (String plugin : List.of("iceberg", "delta-lake")) {
-      Files.createSymbolicLink(plugins.resolve(plugin), installed.resolve("plugin").resolve(plugin));
+      Files.createSymbolicLink(
+          plugins.resolve(plugin), installed.resolve("plugin").resolve(plugin));
     }
     Path catalogs = Files.createDirectories(home.resolve("etc/catalog"));
     Files.writeString(
@@ -100,7 +103,8 @@ final class Trino implements AutoCloseable {
   List<List<Object>> run(String sql) throws Exception {
     awaitStart();
     List<List<Object>> rows = new ArrayList<>();
-    try (Connection connection = DriverManager.getConnection("jdbc:trino://127.0.0.1:" + port, "test", null);
+    try (Connection connection =
+            DriverManager.getConnection("jdbc:trino://127.0.0.1:" + port, "test", null);
         Statement statement = connection.createStatement()) {
       if (statement.execute(sql)) {
         ResultSet result = statement.getResultSet();

@@ -35,7 +35,8 @@ class TrinoIT {
   private static final String COLUMNS =
       "id, note, price, day, seen, array_join(tags, ','), address.zip, element_at(counts, 'a')";
 
-  private static final String FILTER = "city = 'New York' AND id > 2 AND seen > TIMESTAMP '2026-01-01 00:00:03 UTC'";
+  private static final String FILTER =
+      "city = 'New York' AND id > 2 AND seen > TIMESTAMP '2026-01-01 00:00:03 UTC'";
 
   private static final String PARTITION_FIELD = "hoodie.datasource.write.partitionpath.field";
 
@@ -75,11 +76,13 @@ class TrinoIT {
 
   @Test
   void readsADeltaLogThroughItsCheckpoint() throws Exception {
-    HudiTable table = table("long_log").without(PARTITION_FIELD).mergeOnRead().upsert(rows(0, 9, 1));
+    HudiTable table =
+        table("long_log").without(PARTITION_FIELD).mergeOnRead().upsert(rows(0, 9, 1));
     for (int commit = 2; commit < 13; commit++) {
       table.upsert(rows(commit % 9, commit % 9 + 1, commit));
     }
-    assertThat(files(table)).anyMatch(file -> file.contains("/_delta_log/") && file.contains(".checkpoint."));
+    assertThat(files(table))
+        .anyMatch(file -> file.contains("/_delta_log/") && file.contains(".checkpoint."));
     assertSameRows(table, COLUMNS);
   }
 
@@ -123,24 +126,32 @@ class TrinoIT {
     assertThat(hudiFiles).hasSizeGreaterThan(6);
 
     assertThatThrownBy(
-            () -> trino.run("CALL delta.system.vacuum('lake', '%s_delta', '0s')".formatted(name(table))))
+            () ->
+                trino.run(
+                    "CALL delta.system.vacuum('lake', '%s_delta', '0s')".formatted(name(table))))
         .hasMessageContaining("writer");
-    String procedure = "ALTER TABLE " + entry(table, "iceberg") + " EXECUTE %s(retention_threshold => '0s')";
-    assertThatThrownBy(() -> trino.run(procedure.formatted("expire_snapshots"))).hasMessageContaining("GC is disabled");
+    String procedure =
+        "ALTER TABLE " + entry(table, "iceberg") + " EXECUTE %s(retention_threshold => '0s')";
+    assertThatThrownBy(() -> trino.run(procedure.formatted("expire_snapshots")))
+        .hasMessageContaining("GC is disabled");
     trino.run(procedure.formatted("remove_orphan_files"));
     assertThat(files(table)).as("after maintenance").containsAll(hudiFiles);
     assertSameRows(table, COLUMNS);
     assertSameRows(table.upsert(rows(1, 2, 3)), COLUMNS);
 
     trino.run("DROP TABLE " + entry(table, "delta"));
-    assertThatThrownBy(() -> trino.run("DROP TABLE " + entry(table, "iceberg"))).hasMessageContaining("cannot be dropped");
+    assertThatThrownBy(() -> trino.run("DROP TABLE " + entry(table, "iceberg")))
+        .hasMessageContaining("cannot be dropped");
     trino.run("CALL iceberg.system.unregister_table('lake', '%s_iceberg')".formatted(name(table)));
     assertThat(files(table)).as("after DROP TABLE").containsAll(hudiFiles);
     assertSameRows(table.upsert(rows(2, 3, 4)), COLUMNS);
   }
 
   private static HudiTable table(String name) {
-    return metastore.register(HudiTable.at(minio.newFolder()), "lake", name).partitionedBy("city").orderedBy("ts");
+    return metastore
+        .register(HudiTable.at(minio.newFolder()), "lake", name)
+        .partitionedBy("city")
+        .orderedBy("ts");
   }
 
   private static String rows(int from, int to, int version) {
@@ -156,15 +167,20 @@ class TrinoIT {
 
   private static void assertSameRows(HudiTable table, String columns) throws Exception {
     table.hudi().createOrReplaceTempView("hudi_rows");
-    // Trino 434 fails to select a partition column from a Delta file with a deletion vector, whoever
+    // Trino 434 fails to select a partition column from a Delta file with a deletion vector,
+    // whoever
     // wrote it (trinodb/trino#21737). There the filter alone checks that column.
-    boolean hitsTrinoBug = table.options().containsKey(PARTITION_FIELD) && table.options().containsValue("MERGE_ON_READ");
+    boolean hitsTrinoBug =
+        table.options().containsKey(PARTITION_FIELD)
+            && table.options().containsValue("MERGE_ON_READ");
     for (String format : List.of("iceberg", "delta")) {
       String selected = hitsTrinoBug && format.equals("delta") ? columns : columns + ", city";
       for (String filter : List.of("true", FILTER)) {
         String query = "SELECT " + selected + " FROM %s WHERE " + filter;
         List<List<Object>> expected =
-            Spark.writer().sql(query.formatted("hudi_rows")).collectAsList().stream().map(TrinoIT::values).toList();
+            Spark.writer().sql(query.formatted("hudi_rows")).collectAsList().stream()
+                .map(TrinoIT::values)
+                .toList();
         assertThat(trino.run(query.formatted(entry(table, format))))
             .as("%s where %s", format, filter)
             .isNotEmpty()

@@ -4,6 +4,7 @@ import io.lockstep.it.HudiTable;
 import io.lockstep.it.Spark;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.spark.sql.SparkSession;
+
 /** A Hudi table under a name in a session of its own, in which its schema may be changed. */
 final class AlterableTable implements AutoCloseable {
   private static final AtomicInteger TABLES = new AtomicInteger();

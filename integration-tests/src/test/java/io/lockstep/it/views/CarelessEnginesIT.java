@@ -1,23 +1,24 @@
 package io.lockstep.it.views;
 
-import java.util.Set;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.lockstep.it.HudiTable;
 import io.lockstep.it.Rows;
 import io.lockstep.it.Spark;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.BeforeAll;
 
 /** Whatever an engine is told to do to a view, Hudi's files and both views stay as they were. */
 class CarelessEnginesIT {
@@ -29,10 +30,18 @@ class CarelessEnginesIT {
 
   @BeforeAll
   static void writeTable() {
-    table = HudiTable.at(warehouse.resolve("db/t")).partitionedBy("part").option("hoodie.datasource.write.hive_style_partitioning", true);
-    table.upsert("SELECT id, 'a' part FROM range(4)").upsert("SELECT id, 'a' part FROM range(2, 6)").write("bulk_insert", "SELECT 9L id, 'a' part");
+    table =
+        HudiTable.at(warehouse.resolve("db/t"))
+            .partitionedBy("part")
+            .option("hoodie.datasource.write.hive_style_partitioning", true);
+    table
+        .upsert("SELECT id, 'a' part FROM range(4)")
+        .upsert("SELECT id, 'a' part FROM range(2, 6)")
+        .write("bulk_insert", "SELECT 9L id, 'a' part");
     // Old enough for any sweep.
-    TableFiles.of(table).all().forEach(file -> assertThat(file.toFile().setLastModified(1_000_000_000_000L)).isTrue());
+    TableFiles.of(table)
+        .all()
+        .forEach(file -> assertThat(file.toFile().setLastModified(1_000_000_000_000L)).isTrue());
     hudiFiles = TableFiles.of(table).hudis();
     rows = Rows.of(table.hudi());
     engine = Spark.newReader();
@@ -44,7 +53,8 @@ class CarelessEnginesIT {
 
   @AfterEach
   void nothingChanged() {
-    Set<Path> hudiFolders = hudiFiles.keySet().stream().map(Path::getParent).collect(Collectors.toSet());
+    Set<Path> hudiFolders =
+        hudiFiles.keySet().stream().map(Path::getParent).collect(Collectors.toSet());
     Map<Path, Integer> now = TableFiles.of(table).hudis();
     now.keySet().removeIf(file -> !hudiFolders.contains(file.getParent()));
     assertThat(now).isEqualTo(hudiFiles);
@@ -54,9 +64,18 @@ class CarelessEnginesIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"VACUUM %s RETAIN 0 HOURS", "OPTIMIZE %s", "DELETE FROM %s WHERE id = 1", "INSERT INTO %1$s SELECT * FROM %1$s"})
+  @ValueSource(
+      strings = {
+        "VACUUM %s RETAIN 0 HOURS",
+        "OPTIMIZE %s",
+        "DELETE FROM %s WHERE id = 1",
+        "INSERT INTO %1$s SELECT * FROM %1$s"
+      })
   void sparkCannotChangeTheDeltaView(String statement) {
-    assertThatThrownBy(() -> engine.sql(statement.formatted("delta.`" + table.basePath() + "`")).collectAsList()).hasStackTraceContaining("lockstepReadOnlyView");
+    assertThatThrownBy(
+            () ->
+                engine.sql(statement.formatted("delta.`" + table.basePath() + "`")).collectAsList())
+        .hasStackTraceContaining("lockstepReadOnlyView");
   }
 
   @ParameterizedTest
@@ -71,7 +90,8 @@ class CarelessEnginesIT {
         "INSERT INTO careless.db.t SELECT * FROM careless.db.t | cannot relocate metadata"
       })
   void sparkCannotChangeTheIcebergView(String statement, String refusal) {
-    assertThatThrownBy(() -> engine.sql(statement).collectAsList()).hasStackTraceContaining(refusal);
+    assertThatThrownBy(() -> engine.sql(statement).collectAsList())
+        .hasStackTraceContaining(refusal);
   }
 
   @Test
@@ -91,6 +111,8 @@ class CarelessEnginesIT {
             except Exception as error:
                 print("refused", error)""";
 
-    assertThat(DeltaRs.run(table.basePath(), attempts).assertSucceeded().output()).contains("refused").doesNotContain("allowed");
+    assertThat(DeltaRs.run(table.basePath(), attempts).assertSucceeded().output())
+        .contains("refused")
+        .doesNotContain("allowed");
   }
 }

@@ -1,7 +1,8 @@
 package io.lockstep.it.views;
 
-import io.lockstep.it.Child;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.lockstep.it.Child;
 
 /** delta-rs, a Delta engine that shares no code with Spark. */
 final class DeltaRs {

@@ -3,6 +3,7 @@ package io.lockstep.it.views;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+
 /**
  * A column of a randomly drawn table.
  *
@@ -16,19 +17,35 @@ record DrawnColumn(String name, String type, List<String> values) {
           kind("BOOLEAN", "true", "false"),
           kind("DATE", "'1970-01-01'", "'1969-12-31'", "'2024-02-29'"),
           kind("STRING", "'a'", "'New York'", "'Zoë'", "'a-b'"),
-          kind("STRING", "''", "'z'", "repeat('😀', 40)", "repeat('z', 5000)", "concat(repeat('a', 32), 'b')"),
+          kind(
+              "STRING",
+              "''",
+              "'z'",
+              "repeat('😀', 40)",
+              "repeat('z', 5000)",
+              "concat(repeat('a', 32), 'b')"),
           kind("FLOAT", "1.5", "'NaN'", "-3.25", "'Infinity'"),
           kind("DOUBLE", "0.1", "'NaN'", "0", "'-Infinity'", "1e300"),
           kind("DECIMAL(5, 2)", "-8", "0", "999.99"),
           kind("DECIMAL(15, 3)", "-123456789012.345", "1"),
           kind("DECIMAL(38, 10)", "'-1234567890123456789012345678.0123456789'", "1"),
-          kind("TIMESTAMP", "'1969-12-31 23:59:59.999999'", "'2024-02-29 12:00:00.000501'", "'2024-02-29 12:00:00'"),
+          kind(
+              "TIMESTAMP",
+              "'1969-12-31 23:59:59.999999'",
+              "'2024-02-29 12:00:00.000501'",
+              "'2024-02-29 12:00:00'"),
           kind("TIMESTAMP_NTZ", "'2024-02-29 12:00:00.000501'", "'1950-01-01 00:00:00'"),
           kind("BINARY", "X''", "X'00FF'"),
           kind("ARRAY<INT>", "array()", "array(1)", "array(1, 2, 3)"),
-          kind("ARRAY<STRUCT<k: STRING, v: ARRAY<BIGINT>>>", "array(struct('a', array(1, 2)), struct(NULL, array()))", "array()"),
+          kind(
+              "ARRAY<STRUCT<k: STRING, v: ARRAY<BIGINT>>>",
+              "array(struct('a', array(1, 2)), struct(NULL, array()))",
+              "array()"),
           kind("MAP<STRING, DECIMAL(9, 2)>", "map('a', 1.5, 'b', NULL)", "map('c', 0)"),
-          kind("STRUCT<n: INT, inner: STRUCT<at: TIMESTAMP>>", "struct(1, struct('2020-01-01'))", "struct(NULL, NULL)"));
+          kind(
+              "STRUCT<n: INT, inner: STRUCT<at: TIMESTAMP>>",
+              "struct(1, struct('2020-01-01'))",
+              "struct(NULL, NULL)"));
 
   /** The first kinds, whose values a folder's name gives back exactly. */
   private static final int PARTITION_KINDS = 5;
@@ -48,7 +65,8 @@ record DrawnColumn(String name, String type, List<String> values) {
   /** One of the values, or null for the index just past them. */
   String value(int index) {
     int wrapped = index % (values.size() + 1);
-    return "CAST(%s AS %s)".formatted(wrapped == values.size() ? "NULL" : values.get(wrapped), type);
+    return "CAST(%s AS %s)"
+        .formatted(wrapped == values.size() ? "NULL" : values.get(wrapped), type);
   }
 
   /** A type that Hudi lets this column change to, if any. */
@@ -61,7 +79,9 @@ record DrawnColumn(String name, String type, List<String> values) {
           case "DECIMAL(5, 2)" -> List.of("DECIMAL(20, 2)");
           default -> List.of();
         };
-    return types.isEmpty() ? Optional.empty() : Optional.of(new DrawnColumn(name, types.get(random.nextInt(types.size())), values));
+    return types.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new DrawnColumn(name, types.get(random.nextInt(types.size())), values));
   }
 
   String filter(Random random) {

@@ -1,5 +1,8 @@
 package io.lockstep.it.views;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.lockstep.it.HudiTable;
 import io.lockstep.it.Rows;
 import io.lockstep.it.Spark;
@@ -9,8 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /** Views of tables whose newest rows are in log files. */
 class MergeOnReadIT {
   private static final String READ_OPTIMIZED = "hoodie.lockstep.read.optimized.formats";
@@ -19,11 +21,18 @@ class MergeOnReadIT {
 
   @Test
   void viewsStayFreshWithoutPilingUpFiles() {
-    HudiTable table = table().option("hoodie.lockstep.reader.grace.minutes", 0).option("hoodie.lockstep.target.metadata.retention.hr", 0);
+    HudiTable table =
+        table()
+            .option("hoodie.lockstep.reader.grace.minutes", 0)
+            .option("hoodie.lockstep.target.metadata.retention.hr", 0);
     table.upsert(rows(0, 20, 1));
     assertThat(deltaReaderVersion(table)).isEqualTo(1);
 
-    table.upsert(rows(5, 10, 3)).upsert(rows(8, 12, 2)).upsert(rows(15, 17, 0)).write("delete", rows(0, 7, 9));
+    table
+        .upsert(rows(5, 10, 3))
+        .upsert(rows(8, 12, 2))
+        .upsert(rows(15, 17, 0))
+        .write("delete", rows(0, 7, 9));
 
     table.assertViewsMatch("version = 3");
     assertThat(table.iceberg("data_files").count()).isEqualTo(2);
@@ -31,11 +40,16 @@ class MergeOnReadIT {
     assertThat(table.delta().inputFiles()).hasSize(2);
     assertThat(deltaReaderVersion(table)).isEqualTo(3);
 
-    table.option("hoodie.compact.inline", true).option("hoodie.compact.inline.max.delta.commits", 1).upsert(rows(10, 11, 9));
+    table
+        .option("hoodie.compact.inline", true)
+        .option("hoodie.compact.inline.max.delta.commits", 1)
+        .upsert(rows(10, 11, 9));
 
     table.assertViewsMatch();
-    assertThat(Rows.of(table.iceberg("snapshots").select("operation"))).containsExactly("{operation=\"replace\"}");
-    assertThat(TableFiles.of(table).all()).noneMatch(file -> file.toString().matches(".*(-log\\.parquet|-deletes\\.parquet|\\.bin)"));
+    assertThat(Rows.of(table.iceberg("snapshots").select("operation")))
+        .containsExactly("{operation=\"replace\"}");
+    assertThat(TableFiles.of(table).all())
+        .noneMatch(file -> file.toString().matches(".*(-log\\.parquet|-deletes\\.parquet|\\.bin)"));
   }
 
   @Test
@@ -58,22 +72,32 @@ class MergeOnReadIT {
   void versionThreeMarksRowsWithVectors() {
     HudiTable table = table().upsert(rows(0, 6, 1)).upsert(rows(0, 2, 2));
 
-    table.option("hoodie.lockstep.iceberg.format.version", 3).upsert(rows(1, 3, 3)).upsert(rows(4, 5, 4)).assertViewsMatch("version = 1");
+    table
+        .option("hoodie.lockstep.iceberg.format.version", 3)
+        .upsert(rows(1, 3, 3))
+        .upsert(rows(4, 5, 4))
+        .assertViewsMatch("version = 1");
 
-    assertThat(Rows.of(table.iceberg("delete_files").select("file_format"))).containsExactly("{file_format=\"PUFFIN\"}");
-    assertThatThrownBy(table.option("hoodie.lockstep.iceberg.format.version", 2)::sync).hasMessageContaining("cannot go back");
+    assertThat(Rows.of(table.iceberg("delete_files").select("file_format")))
+        .containsExactly("{file_format=\"PUFFIN\"}");
+    assertThatThrownBy(table.option("hoodie.lockstep.iceberg.format.version", 2)::sync)
+        .hasMessageContaining("cannot go back");
   }
 
   @Test
   void aUsersPayloadMergesOrElseNothingWrongIsPublished() throws IOException {
-    HudiTable table = table().option("hoodie.datasource.write.payload.class", SummingPayload.class.getName());
+    HudiTable table =
+        table().option("hoodie.datasource.write.payload.class", SummingPayload.class.getName());
     table.upsert(rows(0, 3, 1)).upsert(rows(0, 2, 5)).assertViewsMatch();
     List<String> published = Rows.of(table.iceberg());
     assertThat(published).contains("{id=0, version=6}");
 
     table.withoutPlugin().upsert(rows(2, 3, 7));
     Path properties = folder.resolve(".hoodie/hoodie.properties");
-    Files.writeString(properties, Files.readString(properties).replace(SummingPayload.class.getName(), "com.example.Missing"));
+    Files.writeString(
+        properties,
+        Files.readString(properties)
+            .replace(SummingPayload.class.getName(), "com.example.Missing"));
     Files.deleteIfExists(folder.resolve(".hoodie/.hoodie.properties.crc"));
 
     assertThatThrownBy(table::sync).hasMessageContainingAll("com.example.Missing", READ_OPTIMIZED);
@@ -83,17 +107,25 @@ class MergeOnReadIT {
 
   @Test
   void everyBaseRowOfAKeyChanges() {
-    HudiTable table = table().write("bulk_insert", Spark.writer().sql("SELECT id % 3 id, 1 version FROM range(6)").coalesce(1));
+    HudiTable table =
+        table()
+            .write(
+                "bulk_insert",
+                Spark.writer().sql("SELECT id % 3 id, 1 version FROM range(6)").coalesce(1));
 
     table.upsert(rows(1, 2, 2)).write("delete", rows(2, 3, 2)).assertViewsMatch();
   }
 
   @Test
   void decimalOrderingValuesCompareAsNumbers() {
-    String query = "SELECT id, CAST(%s AS DECIMAL(9, 2)) version, %s _hoodie_is_deleted FROM range(%d, %d)";
+    String query =
+        "SELECT id, CAST(%s AS DECIMAL(9, 2)) version, %s _hoodie_is_deleted FROM range(%d, %d)";
     HudiTable table = table().upsert(query.formatted("1", false, 0, 4));
 
-    table.upsert(query.formatted("id * 4 - 2", false, 0, 2)).upsert(query.formatted("id * 4 - 9", true, 2, 4)).assertViewsMatch();
+    table
+        .upsert(query.formatted("id * 4 - 2", false, 0, 2))
+        .upsert(query.formatted("id * 4 - 9", true, 2, 4))
+        .assertViewsMatch();
   }
 
   @Test
@@ -105,19 +137,30 @@ class MergeOnReadIT {
         TBLPROPERTIES (type = 'mor', primaryKey = 'id', preCombineField = 'version', hoodie.metadata.enable = 'false', hoodie.embed.timeline.server = 'false')
         """);
     table.sql("INSERT INTO partial VALUES (1, 5, 'one', 1), (2, 5, 'two', 2), (3, 5, 'three', 3)");
-    String merge = "MERGE INTO partial t USING (SELECT * FROM VALUES %s v(id, version)) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET version = s.version, %s";
-    table.sql(merge.formatted("(1, 6), (2, 4)", "price = 9.5")).sql(merge.formatted("(1, 7)", "name = 'uno'")).sql("DROP TABLE partial");
+    String merge =
+        "MERGE INTO partial t USING (SELECT * FROM VALUES %s v(id, version)) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET version = s.version, %s";
+    table
+        .sql(merge.formatted("(1, 6), (2, 4)", "price = 9.5"))
+        .sql(merge.formatted("(1, 7)", "name = 'uno'"))
+        .sql("DROP TABLE partial");
 
     table.sync().assertViewsMatch();
     assertThat(Rows.of(table.delta())).contains("{id=1, name=\"uno\", price=9.50, version=7}");
   }
 
   private HudiTable table() {
-    return HudiTable.at(folder).mergeOnRead().orderedBy("version").option("hoodie.compact.inline", false).option("hoodie.parquet.small.file.limit", 0);
+    return HudiTable.at(folder)
+        .mergeOnRead()
+        .orderedBy("version")
+        .option("hoodie.compact.inline", false)
+        .option("hoodie.parquet.small.file.limit", 0);
   }
 
   private static int deltaReaderVersion(HudiTable table) {
-    return Spark.reader().sql("DESCRIBE DETAIL delta.`" + table.basePath() + "`").first().<Integer>getAs("minReaderVersion");
+    return Spark.reader()
+        .sql("DESCRIBE DETAIL delta.`" + table.basePath() + "`")
+        .first()
+        .<Integer>getAs("minReaderVersion");
   }
 
   private static String rows(int from, int to, int version) {

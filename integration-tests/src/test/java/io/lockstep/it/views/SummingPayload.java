@@ -1,10 +1,10 @@
 package io.lockstep.it.views;
 
 import java.io.IOException;
-import org.apache.avro.generic.GenericRecordBuilder;
-import org.apache.avro.generic.GenericData;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.common.model.OverwriteWithLatestAvroPayload;
 import org.apache.hudi.common.util.Option;
@@ -22,9 +22,11 @@ public class SummingPayload extends OverwriteWithLatestAvroPayload {
   }
 
   @Override
-  public Option<IndexedRecord> combineAndGetUpdateValue(IndexedRecord stored, Schema schema) throws IOException {
+  public Option<IndexedRecord> combineAndGetUpdateValue(IndexedRecord stored, Schema schema)
+      throws IOException {
     GenericRecord update = (GenericRecord) getInsertValue(schema).get();
     int sum = (Integer) update.get("version") + (Integer) ((GenericRecord) stored).get("version");
-    return Option.of(new GenericRecordBuilder((GenericData.Record) update).set("version", sum).build());
+    return Option.of(
+        new GenericRecordBuilder((GenericData.Record) update).set("version", sum).build());
   }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /** Looks at the files under a table's base path. */
 record TableFiles(Path base) {
   static TableFiles of(HudiTable table) {
@@ -20,13 +21,18 @@ record TableFiles(Path base) {
   /** The names of a view's stand-ins and delete files that are on disk. */
   List<String> own(String format) {
     Path folder = base.resolve(".hoodie/.lockstep").resolve(format);
-    return all().filter(file -> file.getParent().equals(folder)).map(file -> file.getFileName().toString()).toList();
+    return all()
+        .filter(file -> file.getParent().equals(folder))
+        .map(file -> file.getFileName().toString())
+        .toList();
   }
 
   /** A digest of each file that Hudi wrote. */
   Map<Path, Integer> hudis() {
     Pattern ours = Pattern.compile("(metadata|_delta_log|lockstepdv|\\.hoodie/\\.lockstep)/.*");
-    return all().filter(file -> !ours.matcher(base.relativize(file).toString()).matches()).collect(Collectors.toMap(file -> file, TableFiles::digest));
+    return all()
+        .filter(file -> !ours.matcher(base.relativize(file).toString()).matches())
+        .collect(Collectors.toMap(file -> file, TableFiles::digest));
   }
 
   Stream<Path> all() {

@@ -1,21 +1,22 @@
 package io.lockstep.it.views;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lockstep.it.HudiTable;
 import io.lockstep.it.Rows;
 import io.lockstep.it.Spark;
 import java.nio.file.Path;
+import java.sql.Timestamp;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Timestamp;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What each kind of Hudi commit becomes. */
 class TranslationIT {
@@ -24,39 +25,93 @@ class TranslationIT {
   @Test
   void eachCommitIsOneVersionOfTheRightKind() throws Exception {
     HudiTable table =
-        HudiTable.at(folder.resolve("t")).partitionedBy("part").option("hoodie.parquet.small.file.limit", 0).write("insert", rows(0, 6));
-    table.option("hoodie.clustering.inline", true).option("hoodie.clustering.inline.max.commits", 2).write("insert", rows(6, 12));
+        HudiTable.at(folder.resolve("t"))
+            .partitionedBy("part")
+            .option("hoodie.parquet.small.file.limit", 0)
+            .write("insert", rows(0, 6));
+    table
+        .option("hoodie.clustering.inline", true)
+        .option("hoodie.clustering.inline.max.commits", 2)
+        .write("insert", rows(6, 12));
     table.without("hoodie.clustering.inline").write("bulk_insert", rows(12, 14));
 
-    assertThat(streamed(table)).as("a streaming reader sees each row once").isEqualTo(Rows.of(table.hudi()));
-    List<Long> snapshots = table.iceberg("snapshots").orderBy("committed_at").select("snapshot_id").as(Encoders.LONG()).collectAsList();
-    Dataset<Row> appended = Spark.reader().read().format("iceberg").option("start-snapshot-id", snapshots.get(0)).load(table.basePath());
+    assertThat(streamed(table))
+        .as("a streaming reader sees each row once")
+        .isEqualTo(Rows.of(table.hudi()));
+    List<Long> snapshots =
+        table
+            .iceberg("snapshots")
+            .orderBy("committed_at")
+            .select("snapshot_id")
+            .as(Encoders.LONG())
+            .collectAsList();
+    Dataset<Row> appended =
+        Spark.reader()
+            .read()
+            .format("iceberg")
+            .option("start-snapshot-id", snapshots.get(0))
+            .load(table.basePath());
     assertThat(Rows.of(appended)).isEqualTo(Rows.of(table.hudi().where("id >= 6")));
 
-    table.withoutPlugin().upsert(rows(0, 1)).write("insert_overwrite", rows(20, 21)).write("delete", rows(0, 0));
-    table.withPlugin().option("hoodie.datasource.write.partitions.to.delete", "p1").write("delete_partition", rows(1, 2));
+    table
+        .withoutPlugin()
+        .upsert(rows(0, 1))
+        .write("insert_overwrite", rows(20, 21))
+        .write("delete", rows(0, 0));
+    table
+        .withPlugin()
+        .option("hoodie.datasource.write.partitions.to.delete", "p1")
+        .write("delete_partition", rows(1, 2));
     table.assertViewsMatch("part = 'p0'");
 
     Dataset<Row> history = table.iceberg("snapshots").orderBy("committed_at");
-    assertThat(texts(history.select("operation"))).containsExactly("append", "append", "replace", "append", "overwrite", "overwrite", "append", "delete");
+    assertThat(texts(history.select("operation")))
+        .containsExactly(
+            "append", "append", "replace", "append", "overwrite", "overwrite", "append", "delete");
     List<String> instants =
-        TableFiles.of(table).all()
+        TableFiles.of(table)
+            .all()
             .map(file -> file.getFileName().toString())
             .filter(name -> name.matches("\\d+_\\d+\\.(replace)?commit"))
             .map(name -> name.substring(0, name.indexOf('_')))
             .sorted()
             .toList();
     assertThat(texts(history.selectExpr("summary['lockstep.commit']"))).isEqualTo(instants);
-    assertThat(texts(table.deltaHistory().orderBy("version").selectExpr("operationParameters['lockstep.commit']"))).isEqualTo(instants);
+    assertThat(
+            texts(
+                table
+                    .deltaHistory()
+                    .orderBy("version")
+                    .selectExpr("operationParameters['lockstep.commit']")))
+        .isEqualTo(instants);
 
     Timestamp second = history.select("committed_at").collectAsList().get(1).getTimestamp(0);
-    assertThat(Spark.reader().read().format("delta").option("timestampAsOf", second.toInstant().toString()).load(table.basePath()).count()).isEqualTo(12);
-    assertThat(Spark.reader().read().format("iceberg").option("as-of-timestamp", second.getTime()).load(table.basePath()).count()).isEqualTo(12);
+    assertThat(
+            Spark.reader()
+                .read()
+                .format("delta")
+                .option("timestampAsOf", second.toInstant().toString())
+                .load(table.basePath())
+                .count())
+        .isEqualTo(12);
+    assertThat(
+            Spark.reader()
+                .read()
+                .format("iceberg")
+                .option("as-of-timestamp", second.getTime())
+                .load(table.basePath())
+                .count())
+        .isEqualTo(12);
   }
 
   @Test
   void filtersOpenFewerFiles() {
-    HudiTable table = HudiTable.at(folder).partitionedBy("part").write("bulk_insert", "SELECT id, concat('p', id div 10) part, id * 2 amount FROM range(40)");
+    HudiTable table =
+        HudiTable.at(folder)
+            .partitionedBy("part")
+            .write(
+                "bulk_insert",
+                "SELECT id, concat('p', id div 10) part, id * 2 amount FROM range(40)");
 
     for (String filter : List.of("part = 'p1'", "amount > 70")) {
       assertThat(filesOpened(table.iceberg().where(filter))).as(filter).isEqualTo(1);
@@ -70,23 +125,40 @@ class TranslationIT {
 
   @Test
   void metaColumnsCanBeHiddenAndNamesLowerCased() {
-    HudiTable table = HudiTable.at(folder).partitionedBy("City").upsert("SELECT 1 id, 'Oslo' City, named_struct('ZipCode', 7) Address");
-    table.option("hoodie.lockstep.columns.hide.meta", true).option("hoodie.lockstep.columns.lowercase", true);
+    HudiTable table =
+        HudiTable.at(folder)
+            .partitionedBy("City")
+            .upsert("SELECT 1 id, 'Oslo' City, named_struct('ZipCode', 7) Address");
+    table
+        .option("hoodie.lockstep.columns.hide.meta", true)
+        .option("hoodie.lockstep.columns.lowercase", true);
     table.upsert("SELECT 2 id, 'Lima' City, named_struct('ZipCode', 8) Address");
     // A sync that does not repeat the settings, as from the command line, keeps them.
-    table.without("hoodie.lockstep.columns.hide.meta").without("hoodie.lockstep.columns.lowercase").sync();
+    table
+        .without("hoodie.lockstep.columns.hide.meta")
+        .without("hoodie.lockstep.columns.lowercase")
+        .sync();
 
     table.assertViewsMatch("city = 'Oslo'", "address.zipcode = 8");
     for (Dataset<Row> view : List.of(table.iceberg(), table.delta())) {
-      assertThat(view.schema().simpleString()).isEqualTo("struct<id:int,city:string,address:struct<zipcode:int>>");
+      assertThat(view.schema().simpleString())
+          .isEqualTo("struct<id:int,city:string,address:struct<zipcode:int>>");
     }
   }
 
   private List<String> streamed(HudiTable table) throws Exception {
     StreamingQuery query =
-        Spark.reader().readStream().format("delta").option("startingVersion", 0).load(table.basePath())
-            .writeStream().format("memory").queryName("streamed").option("checkpointLocation", folder.resolve("progress").toString())
-            .trigger(Trigger.AvailableNow()).start();
+        Spark.reader()
+            .readStream()
+            .format("delta")
+            .option("startingVersion", 0)
+            .load(table.basePath())
+            .writeStream()
+            .format("memory")
+            .queryName("streamed")
+            .option("checkpointLocation", folder.resolve("progress").toString())
+            .trigger(Trigger.AvailableNow())
+            .start();
     query.awaitTermination();
     return Rows.of(Spark.reader().table("streamed"));
   }
