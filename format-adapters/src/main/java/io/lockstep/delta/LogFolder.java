@@ -3,7 +3,6 @@ package io.lockstep.delta;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.lockstep.core.storage.FileInfo;
 import io.lockstep.core.storage.Storages;
@@ -129,7 +128,7 @@ final class LogFolder {
   /** The fewest commits and compactions that cover a range of versions, in order. */
   List<Segment> cover(long first, long last) {
     List<Segment> segments = new ArrayList<>();
-    for (long next = first; next <= last; next = Iterables.getLast(segments).last() + 1) {
+    for (long next = first; next <= last; next = segments.get(segments.size() - 1).last() + 1) {
       Segment longest = new Segment(commitName(next), next, next);
       for (String name : files.getOrDefault(next, Map.of()).keySet()) {
         Matcher compacted = COMPACTED.matcher(name);

@@ -25,7 +25,6 @@ record Entry(
     long rows,
     long sizeBytes,
     ByteBuffer encoded) {
-  /** In the order of the spec's numbers. */
   enum Status {
     EXISTING,
     ADDED,

@@ -141,7 +141,12 @@ final class EntryCodec {
   Entry decode(String key, @Nullable String origin, String revision, ByteBuffer encoded)
       throws IOException {
     BinaryDecoder in = decoder(encoded);
-    Entry.Status status = Entry.Status.values()[in.readInt()];
+    Entry.Status status =
+        switch (in.readInt()) {
+          case 0 -> Entry.Status.EXISTING;
+          case 1 -> Entry.Status.ADDED;
+          default -> Entry.Status.DELETED;
+        };
     long snapshotId = present(in);
     long sequenceNumber = present(in);
     present(in);

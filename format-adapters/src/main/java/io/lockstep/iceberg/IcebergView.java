@@ -146,7 +146,7 @@ final class IcebergView implements View {
             keys.stream()
                 .map(shards::floorKey)
                 .distinct()
-                .map(start -> shards.get(start).data())
+                .map(start -> requireNonNull(shards.get(start)).data())
                 .filter(Objects::nonNull)
                 .toList(),
             manifest -> {

@@ -3,7 +3,6 @@ package io.lockstep.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import io.lockstep.core.run.Tasks;
 import io.lockstep.core.storage.Storages;
 import io.lockstep.core.view.Attempt;
@@ -199,8 +198,9 @@ final class ShardEditor {
     List<Entry> part = new ArrayList<>();
     result.put(start, part);
     for (Entry entry : entries) {
-      if (part.size() >= size && !Iterables.getLast(part).key().equals(entry.key())) {
-        int shared = Strings.commonPrefix(Iterables.getLast(part).key(), entry.key()).length();
+      String previous = part.size() < size ? entry.key() : part.get(part.size() - 1).key();
+      if (!previous.equals(entry.key())) {
+        int shared = Strings.commonPrefix(previous, entry.key()).length();
         part = new ArrayList<>();
         result.put(entry.key().substring(0, entry.key().offsetByCodePoints(shared, 1)), part);
       }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.lockstep.core.Json;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -139,8 +140,10 @@ record TableDocument(
   }
 
   private JsonNode currentOf(String list, String id, String currentId) {
-    return Iterables.find(
-        header.path(list), item -> item.path(id).asInt() == header.path(currentId).asInt());
+    return Streams.stream(header.path(list))
+        .filter(item -> item.path(id).asInt() == header.path(currentId).asInt())
+        .findFirst()
+        .orElseThrow();
   }
 
   /** The list is never empty, so its last comma can become the closing bracket. */

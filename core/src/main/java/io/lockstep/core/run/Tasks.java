@@ -163,7 +163,7 @@ public final class Tasks {
    */
   @CanIgnoreReturnValue
   public <R> R await(Future<R> future) throws IOException {
-    long limitNanos = limit.toNanos() + Math.max(0, DEEPEST - DEPTH.get()) * 2 * POLL_NANOS;
+    long limitNanos = limit.toNanos() + Math.max(0, DEEPEST - DEPTH.get()) * 2L * POLL_NANOS;
     try {
       while (true) {
         try {

@@ -127,7 +127,7 @@ final class Batch {
   }
 
   private void judge(Map<String, Description> descriptions) {
-    Map<List<FileName>, Boolean> identified = new IdentityHashMap<>();
+    IdentityHashMap<List<FileName>, Boolean> identified = new IdentityHashMap<>();
     for (PendingVersion version : pending.sound()) {
       List<GroupUpdate> own = updatesOf(version);
       for (GroupUpdate update : own) {

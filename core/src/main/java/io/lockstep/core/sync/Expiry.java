@@ -2,7 +2,6 @@ package io.lockstep.core.sync;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import io.lockstep.core.config.Setting;
 import io.lockstep.core.view.History;
 import io.lockstep.core.view.Retired;
@@ -63,7 +62,7 @@ record Expiry(Set<String> cleaned, boolean breaksHistory) {
       return old;
     }
     long now = System.currentTimeMillis();
-    long newest = Iterables.getLast(versions).number();
+    long newest = versions.get(versions.size() - 1).number();
     long cutoff = now - TimeUnit.HOURS.toMillis(open.settings().get(Setting.RETENTION_HOURS));
     long byAge =
         versions.stream()

@@ -110,9 +110,9 @@ final class GroupUpdate {
     }
     Published after = files.isEmpty() ? null : new Published(group.origin(), revision, files);
     boolean same =
-        before == null || after == null
-            ? before == null && after == null
-            : before.isPlain() && after.isPlain() && before.origin().equals(after.origin());
+        (before == null || after == null)
+            ? (before == null && after == null)
+            : (before.isPlain() && after.isPlain() && before.origin().equals(after.origin()));
     return same ? null : new Replacement(group.key(), before, after, deleted);
   }
 

@@ -134,7 +134,7 @@ final class PendingVersion implements Closeable {
       return;
     }
     List<View.Version> history = view.history();
-    long previousMillis = history.isEmpty() ? 0 : Iterables.getLast(history).timeMillis();
+    long previousMillis = history.isEmpty() ? 0 : history.get(history.size() - 1).timeMillis();
     long timeMillis =
         Math.max(
             previousMillis + 1, Math.min(step.completedAtMillis(), System.currentTimeMillis()));

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.lockstep.core.Json;
@@ -141,7 +140,7 @@ final class AvroSchemas {
                   .mapToObj(i -> field("member" + i, branches.get(i), null))
                   .toList()));
     }
-    Schema only = Iterables.getFirst(branches, Schema.create(Schema.Type.NULL));
+    Schema only = branches.isEmpty() ? Schema.create(Schema.Type.NULL) : branches.get(0);
     if (countsMillis(only)) {
       millis.add(id);
     }

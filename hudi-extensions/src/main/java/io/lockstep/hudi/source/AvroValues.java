@@ -117,29 +117,31 @@ final class AvroValues {
 
   private static Function<Object, @Nullable Object> nonNull(Schema schema, NestedField column) {
     Type type = column.type();
-    switch (schema.getType()) {
-      case RECORD:
-        return record(schema, type.asStructType());
-      case ARRAY:
+    return switch (schema.getType()) {
+      case RECORD -> record(schema, type.asStructType());
+      case ARRAY -> {
         Function<@Nullable Object, @Nullable Object> element =
             toView(schema.getElementType(), type.asListType().fields().get(0));
-        return value -> ((Collection<?>) value).stream().map(element).toList();
-      case MAP:
+        yield value -> ((Collection<?>) value).stream().map(element).toList();
+      }
+      case MAP -> {
         Function<@Nullable Object, @Nullable Object> item =
             toView(schema.getValueType(), type.asMapType().fields().get(1));
-        return value -> {
+        yield value -> {
           Map<String, @Nullable Object> map = new LinkedHashMap<>();
           ((Map<?, ?>) value).forEach((key, raw) -> map.put(key.toString(), item.apply(raw)));
           return map;
         };
-      default:
+      }
+      default -> {
         if (type.isListType()) {
-          return value -> Vectors.unpack(bytes(value), type.asListType().elementType());
+          yield value -> Vectors.unpack(bytes(value), type.asListType().elementType());
         }
         Type stored = AvroSchemas.primitive(column.name(), schema);
-        return primitive(stored, AvroSchemas.countsMillis(schema))
+        yield primitive(stored, AvroSchemas.countsMillis(schema))
             .andThen(Casts.between(stored, type, column.name()));
-    }
+      }
+    };
   }
 
   private static Function<Object, Object> primitive(Type stored, boolean millis) {

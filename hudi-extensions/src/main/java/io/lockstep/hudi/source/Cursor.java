@@ -57,9 +57,10 @@ record Cursor(
     if (done.isEmpty()) {
       return timeline.completedWrites().isEmpty();
     }
+    String newest = done.get(done.size() - 1);
     return timeline.lastRestore().compareTo(lastRestore) <= 0
-        && timeline.isCompleted(Iterables.getLast(done))
-        && !timeline.mayHaveGapAfter(Iterables.getLast(done))
+        && timeline.isCompleted(newest)
+        && !timeline.mayHaveGapAfter(newest)
         && done.stream().allMatch(time -> timeline.isCompleted(time) || timeline.isArchived(time))
         && open.stream().noneMatch(timeline::isArchived);
   }

@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.avro.generic.IndexedRecord;
@@ -86,8 +85,8 @@ record LogFiles(MergeSetup setup, @Nullable DataFile base, List<DataFile> logs)
     MergeContext context =
         new MergeContext(environment, setup.folderOf(logs.get(0)), table, setup, columns, baseRows);
     NestedField wholeRow = NestedField.optional(Columns.ROOT, "row", columns.schema().asStruct());
-    Map<org.apache.avro.Schema, Function<@Nullable Object, @Nullable Object>> converters =
-        new IdentityHashMap<>();
+    IdentityHashMap<org.apache.avro.Schema, Function<@Nullable Object, @Nullable Object>>
+        converters = new IdentityHashMap<>();
     try (HoodieFileGroupReader<IndexedRecord> reader =
             HoodieFileGroupReader.<IndexedRecord>newBuilder()
                 .withReaderContext(context)

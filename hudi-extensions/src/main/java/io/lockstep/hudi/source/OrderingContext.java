@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Makes ordering values compare by what they mean, as they do in Spark. In Avro's generic form a
  * decimal is raw bytes, and a delete's value can be of another class than its record's.
  */
-@SuppressWarnings("rawtypes") // Hudi's signatures.
+@SuppressWarnings({"rawtypes", "unchecked"}) // Hudi's signatures.
 final class OrderingContext extends AvroRecordContext {
   private static final long serialVersionUID = 1L;
 

@@ -3,7 +3,6 @@ package io.lockstep.hudi.source;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.lockstep.core.view.Retired;
 import java.io.FileNotFoundException;
@@ -111,7 +110,7 @@ final class SliceFinder {
     // While buckets are being resized, a write also logs to groups that do not count yet.
     if (slices.size() < slices(written).size()) {
       throw new FileNotFoundException(
-          "Files that commit " + Iterables.getLast(held).time() + " wrote are gone");
+          "Files that commit " + held.get(held.size() - 1).time() + " wrote are gone");
     }
     return slices;
   }

@@ -1,6 +1,5 @@
 package io.lockstep.hudi.source;
 
-import com.google.common.collect.Iterables;
 import io.lockstep.core.storage.FileInfo;
 import java.util.List;
 import java.util.NavigableMap;
@@ -61,14 +60,14 @@ record Timeline(
         completed.stream()
             .filter(time -> !savepoints.contains(time))
             .findFirst()
-            .orElse(Iterables.getFirst(completed, ""));
+            .orElse(completed.isEmpty() ? "" : completed.get(0));
     boolean restoring = !restores.isEmpty() && !restores.lastEntry().getValue().completed();
     return new Timeline(
         writes,
         cleans,
         savepoints,
         undoings,
-        Iterables.getLast(restores.keySet(), ""),
+        restores.isEmpty() ? "" : restores.lastKey(),
         restoring,
         start);
   }
