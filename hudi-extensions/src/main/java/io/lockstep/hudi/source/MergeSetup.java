@@ -1,5 +1,8 @@
 package io.lockstep.hudi.source;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Longs;
 import io.lockstep.core.run.Environment;
 import java.io.IOException;
 import java.io.Serializable;
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class MergeSetup implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** Past this share of the heap, one slice's changes spill to local disk. */
+  /** Past this share of the heap, or the writer's own limit, a slice's changes spill to disk. */
   private static final int HEAP_SHARES = 16;
 
   private final String basePath;
@@ -109,9 +112,10 @@ final class MergeSetup implements Serializable {
   TypedProperties properties() {
     TypedProperties properties = new TypedProperties();
     properties.putAll(writer.values());
-    properties.setProperty(
-        HoodieMemoryConfig.MAX_MEMORY_FOR_MERGE.key(),
-        Long.toString(Runtime.getRuntime().maxMemory() / HEAP_SHARES));
+    String limit = HoodieMemoryConfig.MAX_MEMORY_FOR_MERGE.key();
+    long share = Runtime.getRuntime().maxMemory() / HEAP_SHARES;
+    long asked = requireNonNullElse(Longs.tryParse(writer.get(limit)), share);
+    properties.setProperty(limit, Long.toString(Math.min(share, asked)));
     return properties;
   }
 

@@ -18,6 +18,7 @@ record WriterProperties(Map<String, String> values) implements Serializable {
           "hoodie.write.record.merge.",
           "hoodie.datasource.write.record.merger.impls",
           "hoodie.payload.",
+          "hoodie.memory.merge.max.size",
           "hoodie.memory.spillable.map.path");
 
   static WriterProperties of(Map<String, String> all) {

@@ -129,6 +129,20 @@ class MergeOnReadIT {
   }
 
   @Test
+  void changesThatOutgrowMemorySpillToDisk() {
+    String query =
+        "SELECT id, CAST(%s AS DECIMAL(9, 2)) version, array(named_struct('at', timestamp_seconds(id))) seen, %s _hoodie_is_deleted FROM range(%d, %d)";
+    HudiTable table = table().upsert(query.formatted("5", false, 0, 400));
+    table
+        .withoutPlugin()
+        .upsert(query.formatted("id % 10", false, 0, 300))
+        .upsert(query.formatted("id % 12", false, 100, 400))
+        .upsert(query.formatted("id % 14", true, 50, 350));
+
+    table.option("hoodie.memory.merge.max.size", 2_000).sync().assertViewsMatch();
+  }
+
+  @Test
   void partialUpdatesKeepTheOtherColumns() {
     HudiTable table = HudiTable.at(folder);
     table.sql(
