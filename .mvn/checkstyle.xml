@@ -16,6 +16,10 @@
       <property name="regexp" value="true"/>
       <property name="illegalPkgs" value="sun, org\.mockito, org\.apache\.iceberg\.relocated"/>
     </module>
+    <module name="ImportControl">
+      <property name="file" value="${root}/.mvn/import-control.xml"/>
+      <property name="path" value="[\\/]src[\\/]main[\\/]"/>
+    </module>
     <module name="MatchXpath">
       <property name="query" value="//TYPE/IDENT[@text='var']"/>
       <message key="matchxpath.match" value="Name the type."/>
