@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
@@ -52,6 +53,9 @@ public record Description(ViewFile file, Set<Quirk> quirks, List<FileName> names
       if (folder.has(partition)) {
         values.add(folder.get(partition));
         if (known != null && contradicts(known, rows, folder.get(partition))) {
+          if (isAnotherMoment(column.type(), known, folder.get(partition))) {
+            throw new PartitionMismatch(partition, group.origin());
+          }
           quirks.add(Quirk.PARTITION_VALUE);
           stats.remove(column.fieldId());
         }
@@ -87,6 +91,14 @@ public record Description(ViewFile file, Set<Quirk> quirks, List<FileName> names
     return nullsDiffer
         || (stats.min() != null
             && !(stats.min().equals(value) && Objects.equals(stats.max(), value)));
+  }
+
+  /** A folder spells a timestamp in its writer's zone, which need not be this process's. */
+  private static boolean isAnotherMoment(Type type, ColumnStats stats, @Nullable Object value) {
+    return type.typeId() == Type.TypeID.TIMESTAMP
+        && value instanceof Long folder
+        && stats.min() instanceof Long file
+        && Math.abs(file - folder) >= TimeUnit.SECONDS.toMicros(1);
   }
 
   private static @Nullable Object soleValue(

@@ -8,6 +8,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -128,7 +129,8 @@ final class AvroValues {
         Function<@Nullable Object, @Nullable Object> item =
             toView(schema.getValueType(), type.asMapType().fields().get(1));
         yield value -> {
-          Map<String, @Nullable Object> map = new LinkedHashMap<>();
+          // Sized as Avro 1.11 sizes it, so that entries come in the order that Spark's Hudi shows.
+          Map<String, @Nullable Object> map = new HashMap<>(((Map<?, ?>) value).size());
           ((Map<?, ?>) value).forEach((key, raw) -> map.put(key.toString(), item.apply(raw)));
           return map;
         };

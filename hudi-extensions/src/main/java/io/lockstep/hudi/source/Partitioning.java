@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.apache.hudi.common.util.PartitionPathEncodeUtils;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** What a table's key generator makes of its partition fields. */
@@ -67,7 +68,7 @@ final class Partitioning {
         continue; // Delta has no nested partition columns, and not every Iceberg reader has.
       }
       if (config.dropsPartitionColumns()
-          || (kinds.get(i) == Kind.SIMPLE && EXACT_IN_TEXT.contains(column.type().typeId()))) {
+          || (kinds.get(i) == Kind.SIMPLE && isSpeltByFolder(column.type()))) {
         partitions.add(new Partition(column.name(), Transform.IDENTITY));
       } else if (kinds.get(i) == Kind.TIMESTAMP) {
         timeTransform(column.type())
@@ -97,6 +98,11 @@ final class Partitioning {
       }
     }
     return values;
+  }
+
+  /** Spark SQL leaves a timestamp's fraction out of the folder's name, and Hudi 1.x reads it so. */
+  private static boolean isSpeltByFolder(Type type) {
+    return EXACT_IN_TEXT.contains(type.typeId()) || type.equals(Types.TimestampType.withZone());
   }
 
   /** One text for each field; none if slashes in values leave that open. */

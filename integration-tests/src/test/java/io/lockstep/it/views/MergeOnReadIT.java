@@ -143,6 +143,15 @@ class MergeOnReadIT {
   }
 
   @Test
+  void mapsInLogsListTheirKeysAsHudiDoes() {
+    String query = "SELECT 1 id, %d version, map('map_struct1', 1, 'map_struct2', 2) tags";
+    HudiTable table = table().upsert(query.formatted(1)).upsert(query.formatted(2));
+
+    assertThat(Rows.of(table.delta().selectExpr("map_keys(tags)")))
+        .isEqualTo(Rows.of(table.hudi().selectExpr("map_keys(tags)")));
+  }
+
+  @Test
   void partialUpdatesKeepTheOtherColumns() {
     HudiTable table = HudiTable.at(folder);
     table.sql(

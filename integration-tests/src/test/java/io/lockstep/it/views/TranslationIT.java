@@ -124,6 +124,22 @@ class TranslationIT {
   }
 
   @Test
+  void aTimestampPartitionHasItsFoldersPrecision() {
+    HudiTable table = HudiTable.at(folder);
+    table
+        .sql(
+            """
+        CREATE TABLE moments (id INT, at TIMESTAMP) USING hudi PARTITIONED BY (at) LOCATION '{path}'
+        TBLPROPERTIES (primaryKey = 'id', hoodie.metadata.enable = 'false', hoodie.embed.timeline.server = 'false')
+        """)
+        .sql(
+            "INSERT INTO moments VALUES (1, TIMESTAMP '2024-01-05 18:00:00.789'), (2, TIMESTAMP '2024-01-06 07:30:00')")
+        .sql("DROP TABLE moments");
+
+    table.sync().assertViewsMatch("at = TIMESTAMP '2024-01-05 18:00:00'");
+  }
+
+  @Test
   void metaColumnsCanBeHiddenAndNamesLowerCased() {
     HudiTable table =
         HudiTable.at(folder)
