@@ -48,8 +48,8 @@ final class JdbcClient implements CatalogClient {
     requireDriver(uri, config);
     Map<String, String> options = config.clientOptions();
     JdbcClientPool pool = new JdbcClientPool(uri, Map.copyOf(options));
-    // The catalog logs its URI, which may hold a password, and demands a warehouse that it never
-    // uses.
+    // The catalog logs its URI, which may hold a password, and
+    // demands a warehouse that it never uses.
     options.put(CatalogProperties.URI, config.key("uri"));
     options.putIfAbsent(CatalogProperties.WAREHOUSE_LOCATION, "unused");
     JdbcCatalog catalog =
@@ -129,8 +129,8 @@ final class JdbcClient implements CatalogClient {
   }
 
   private static void requireDriver(String uri, CatalogConfig config) {
-    // DriverManager looks for drivers once, perhaps before Spark added its --jars. Loading
-    // registers.
+    // DriverManager looks for drivers once, perhaps before Spark
+    // added its --jars. Loading registers.
     ServiceLoader.load(Driver.class, JdbcClient.class.getClassLoader()).forEach(driver -> {});
     try {
       DriverManager.getDriver(uri);

@@ -219,8 +219,8 @@ final class DeltaView implements View {
       throw new ConflictException(path);
     }
     if (head.readPointer(context.storage()) > version) {
-      // The log is cut only below that checkpoint, so this name may have been free only because it
-      // was old.
+      // The log is cut only below that checkpoint, so this name may
+      // have been free only because it was old.
       throw new IOException("Other processes overtook the commit of " + path);
     }
     head.log.written(LogFolder.commitName(version), content.size());

@@ -123,8 +123,8 @@ record Identity(
     new TreeMap<>(configuration).forEach(properties::put);
     if (features.contains(GUARD)) {
       properties.put(MARK, Integer.toString(ViewState.FORMAT));
-      // Spark writes its files before it finds that it may not commit. This keeps them out of
-      // Hudi's partitions.
+      // Spark writes its files before it finds that it may not commit.
+      // This keeps them out of Hudi's partitions.
       properties.put("delta.randomizeFilePrefixes", "true");
     }
     if (features.contains(DELETION_VECTORS)) {

@@ -79,8 +79,8 @@ final class Headers {
         .put(TableProperties.GC_ENABLED, "false")
         // Iceberg refuses any commit to a file-system table that has this property.
         .put(TableProperties.WRITE_METADATA_LOCATION, location + "/metadata")
-        // A REST or custom catalog writes a metadata file of its own for each commit that it
-        // follows.
+        // A REST or custom catalog writes a metadata file of its own
+        // for each commit that it follows.
         .put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true")
         .put(TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "20")
         .put(TableProperties.DEFAULT_NAME_MAPPING, Json.write(nameMapping(columns, Columns.ROOT)))

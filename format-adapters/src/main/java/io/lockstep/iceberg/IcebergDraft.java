@@ -38,7 +38,8 @@ final class IcebergDraft implements Draft {
    *
    * @param shaped the newest document, with the plan's schema and partitioning
    */
-  IcebergDraft(IcebergView view, ViewContext context, Plan plan, TableDocument shaped)
+  IcebergDraft(
+      IcebergView view, CurrentGroups current, ViewContext context, Plan plan, TableDocument shaped)
       throws IOException {
     this.view = view;
     this.context = context;
@@ -50,9 +51,9 @@ final class IcebergDraft implements Draft {
             context,
             shaped,
             manifests,
-            plan.rebuild() ? manifests::read : view::entries,
+            plan.rebuild() ? manifests::read : current::entries,
             plan.attempt());
-    this.shards = new TreeMap<>(view.shards());
+    this.shards = new TreeMap<>(current.shards());
     if (plan.rebuild()) {
       List<ManifestRef> all = shards.values().stream().flatMap(Shard::manifests).toList();
       context
@@ -60,7 +61,7 @@ final class IcebergDraft implements Draft {
           .forEach(
               all,
               manifest ->
-                  view.entries(manifest).stream()
+                  current.entries(manifest).stream()
                       .filter(Entry::isLive)
                       .forEach(editor::retireIfOwn));
     }

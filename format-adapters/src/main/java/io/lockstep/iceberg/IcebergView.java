@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import io.lockstep.core.catalog.ViewHead;
 import io.lockstep.core.config.ConfigException;
 import io.lockstep.core.config.Setting;
@@ -19,24 +18,17 @@ import io.lockstep.core.view.Published;
 import io.lockstep.core.view.Retired;
 import io.lockstep.core.view.View;
 import io.lockstep.core.view.ViewContext;
-import io.lockstep.core.view.ViewFile;
 import io.lockstep.core.view.ViewState;
 import io.lockstep.core.view.WarmHeads;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -50,9 +42,7 @@ final class IcebergView implements View {
   private final IcebergHead head;
   private final boolean cold;
   private final SnapshotFiles files;
-
-  /** The manifests of the last look-up, which the draft is about to rewrite. */
-  private final Map<String, List<Entry>> recent = new ConcurrentHashMap<>();
+  private final CurrentGroups groups;
 
   private boolean committed;
 
@@ -62,6 +52,7 @@ final class IcebergView implements View {
     this.head = head;
     this.cold = cold;
     this.files = new SnapshotFiles(context, head);
+    this.groups = new CurrentGroups(context, head);
   }
 
   static IcebergView open(ViewContext context) throws IOException {
@@ -72,15 +63,11 @@ final class IcebergView implements View {
     }
     IcebergView view = new IcebergView(context, folder, IcebergHead.load(context, folder), true);
     try {
-      view.shards();
+      view.groups.shards();
     } catch (FileNotFoundException e) {
       view.head.purged = true;
     }
     return view;
-  }
-
-  static boolean isOwn(ViewContext context, Entry entry) {
-    return entry.path().equals(Storages.published(context.ownFolder()) + "/" + entry.fileName());
   }
 
   @Override
@@ -123,7 +110,7 @@ final class IcebergView implements View {
 
   @Override
   public boolean isStranded() {
-    return head.state != null && !isHere();
+    return head.state != null && !groups.areHere();
   }
 
   @Override
@@ -136,47 +123,12 @@ final class IcebergView implements View {
 
   @Override
   public Map<String, Published> find(Collection<String> keys) throws IOException {
-    NavigableMap<String, Shard> shards = shards();
-    Set<String> wanted = new HashSet<>(keys);
-    Map<String, Published> found = new ConcurrentHashMap<>();
-    recent.clear();
-    context
-        .tasks()
-        .forEach(
-            keys.stream()
-                .map(shards::floorKey)
-                .distinct()
-                .map(start -> requireNonNull(shards.get(start)).data())
-                .filter(Objects::nonNull)
-                .toList(),
-            manifest -> {
-              List<Entry> entries = entries(manifest);
-              recent.put(manifest.name(), entries);
-              entries.stream()
-                  .filter(entry -> entry.isLive() && wanted.contains(entry.key()))
-                  .collect(Collectors.groupingBy(Entry::key))
-                  .forEach((key, group) -> found.put(key, published(group)));
-            });
-    return found;
+    return groups.find(keys);
   }
 
   @Override
   public Map<String, String> origins() throws IOException {
-    SnapshotRef current = head.document().current();
-    if (head.state == null && current != null) {
-      return Maps.toMap(
-          new AnySnapshot(context, current.manifestList()).origins(), origin -> origin);
-    }
-    Map<String, String> origins = new ConcurrentHashMap<>();
-    context
-        .tasks()
-        .forEach(
-            shards().values().stream().map(Shard::data).filter(Objects::nonNull).toList(),
-            manifest ->
-                entries(manifest).stream()
-                    .filter(Entry::isLive)
-                    .forEach(entry -> origins.put(entry.key(), origin(entry))));
-    return origins;
+    return groups.origins();
   }
 
   @Override
@@ -200,6 +152,7 @@ final class IcebergView implements View {
 
     return new IcebergDraft(
         this,
+        groups,
         context,
         plan,
         isStranded()
@@ -291,23 +244,6 @@ final class IcebergView implements View {
     WARM.put(context, head);
   }
 
-  /** The current snapshot's shards; none if another tool wrote it, or it was written elsewhere. */
-  synchronized NavigableMap<String, Shard> shards() throws IOException {
-    if (head.shards == null) {
-      SnapshotRef current = head.document().current();
-      head.shards =
-          current != null && isHere()
-              ? ManifestList.read(context.storage(), files.pathOf(current.manifestList())).shards()
-              : Shard.none();
-    }
-    return head.shards;
-  }
-
-  List<Entry> entries(ManifestRef manifest) throws IOException {
-    List<Entry> known = recent.get(manifest.name());
-    return known != null ? known : new Manifests(context, head.document()).read(manifest);
-  }
-
   /**
    * Commits the next metadata file.
    *
@@ -335,43 +271,5 @@ final class IcebergView implements View {
     head.snapshots = next;
 
     committed = true;
-  }
-
-  /**
-   * Whether the view was written at this path and for a source at its path, not copied, moved or
-   * purged.
-   */
-  private boolean isHere() {
-    ViewState state = head.state;
-    return state != null
-        && !head.purged
-        && Storages.published(state.source()).equals(Storages.published(context.sourcePath()))
-        && head.document()
-            .header()
-            .path("location")
-            .asText()
-            .equals(Storages.published(context.ownFolder()));
-  }
-
-  private Published published(List<Entry> group) {
-    List<ViewFile> viewFiles = new ArrayList<>();
-    for (Entry entry : group) {
-      ViewFile.Role role =
-          isOwn(context, entry) ? ViewFile.Role.ofStandIn(entry.fileName()) : ViewFile.Role.SOURCE;
-      List<@Nullable Object> partition =
-          IntStream.range(0, entry.partition().size())
-              .mapToObj(i -> entry.partition().get(i, Object.class))
-              .toList();
-      String path = role == ViewFile.Role.SOURCE ? origin(entry) : entry.fileName();
-      viewFiles.add(
-          new ViewFile(role, path, entry.sizeBytes(), entry.rows(), partition, List.of(), null));
-    }
-    return new Published(origin(group.get(0)), group.get(0).revision(), viewFiles);
-  }
-
-  private String origin(Entry entry) {
-    return entry.origin() != null
-        ? entry.origin()
-        : entry.path().substring(Storages.published(context.sourcePath()).length() + 1);
   }
 }

@@ -67,10 +67,10 @@ final class MetadataFolder {
   }
 
   /** Creates the next version's file, and returns how the store lists it. */
-  FileInfo commit(long version, byte[] json) throws IOException {
+  FileInfo commit(long version, ByteSource json) throws IOException {
     String file = pathOf(version);
-    if (!storage.createIfAbsent(file, ByteSource.wrap(json))
-        && !Arrays.equals(storage.readIfPresent(file).orElse(null), json)) {
+    if (!storage.createIfAbsent(file, json)
+        && !Arrays.equals(storage.readIfPresent(file).orElse(null), json.read())) {
       throw new ConflictException(file);
     }
     boolean hadPredecessor = versions.containsKey(version - 1);
@@ -80,8 +80,8 @@ final class MetadataFolder {
     if (written == null
         || newestVersion() >= version + FILES_KEPT
         || (hadPredecessor && !versions.containsKey(version - 1))) {
-      // Old files are deleted oldest first, so this name may have been free only because it was
-      // old.
+      // Old files are deleted oldest first, so this name may have
+      // been free only because it was old.
       throw new IOException("Other processes overtook the commit of " + file);
     }
     return written;

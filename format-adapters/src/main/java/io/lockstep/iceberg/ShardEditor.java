@@ -174,7 +174,7 @@ final class ShardEditor {
   }
 
   void retireIfOwn(Entry entry) {
-    if (IcebergView.isOwn(context, entry)) {
+    if (CurrentGroups.isOwn(context, entry)) {
       retiredFiles.add(entry.fileName());
     }
   }

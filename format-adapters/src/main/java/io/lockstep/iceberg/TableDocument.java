@@ -8,11 +8,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import com.google.common.io.ByteSource;
 import io.lockstep.core.Json;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -119,7 +119,7 @@ record TableDocument(
     return currentOf("partition-specs", "spec-id", "default-spec-id");
   }
 
-  byte[] toJson() {
+  ByteSource toJson() {
     ObjectNode fields = Json.object().setAll(header);
     ObjectNode refs = fields.putObject("refs");
     long currentId = requireNonNull(current()).id();
@@ -136,7 +136,7 @@ record TableDocument(
     out.put(start, 0, start.length - 1);
     putArray(out, "snapshots", Lists.transform(all, SnapshotRef::json));
     putArray(out, "snapshot-log", Lists.transform(main, SnapshotRef::logEntry));
-    return Arrays.copyOf(out.put((byte) '}').array(), out.position());
+    return ByteSource.wrap(out.put((byte) '}').array()).slice(0, out.position());
   }
 
   private JsonNode currentOf(String list, String id, String currentId) {

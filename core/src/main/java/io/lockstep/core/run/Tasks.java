@@ -197,8 +197,8 @@ public final class Tasks {
   }
 
   private static Thread newThread(Runnable work) {
-    // Spark keeps job groups in inheritable thread locals, which a pooled thread would keep too
-    // long.
+    // Spark keeps job groups in inheritable thread locals, which a
+    // pooled thread would keep too long.
     Thread thread = new Thread(null, work, "lockstep", 0, false);
     thread.setDaemon(true);
     thread.setContextClassLoader(Tasks.class.getClassLoader());

@@ -6,6 +6,7 @@ import io.lockstep.core.run.Tasks;
 import io.lockstep.core.run.Workers;
 import io.lockstep.core.schema.Columns;
 import io.lockstep.core.source.SourceTable;
+import io.lockstep.core.view.Targets;
 import io.lockstep.core.view.ViewState;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -45,8 +46,11 @@ final class Round {
     // After the views: a view that is ahead of the source would look like a rollback.
     SourceTable source = tasks.call(() -> table.source().open(environment));
     foundTable = true;
-    if (views.size() < outcomes.size() || views.stream().anyMatch(open -> open.view().isCold())) {
-      wasCold = true;
+    boolean cold =
+        views.size() < outcomes.size() || views.stream().anyMatch(open -> open.view().isCold());
+    wasCold |= cold;
+    // A release commits to its view, which shows only to a sync that opens that view.
+    if (cold || !Targets.areAllInstalledAmong(table.targets())) {
       tasks.run(new Markers(table, environment.storage()), Markers::refuseIfReleased);
     }
     Columns known = OpenView.columnsOf(views).orElse(Columns.NONE);

@@ -42,6 +42,10 @@ public final class Targets {
     return known.values().stream().filter(target -> formats.contains(target.format())).toList();
   }
 
+  public static boolean areAllInstalledAmong(List<Target> targets) {
+    return targets.containsAll(INSTALLED.get());
+  }
+
   private static Target load(String className) {
     try {
       return Class.forName(className, true, Target.class.getClassLoader())

@@ -63,8 +63,8 @@ final class OldMerger implements HoodieRecordMerger {
       throws IOException {
     boolean fromBase = baseRows.isCurrent(older.getRecord());
     if (older.isDelete() || newer.isDelete()) {
-      // They compare a delete only with a value of its own class, and a record's text is not a
-      // String.
+      // They compare a delete only with a value of its own class,
+      // and a record's text is not a String.
       boolean competes =
           !fromBase
               && ranksLogRecords

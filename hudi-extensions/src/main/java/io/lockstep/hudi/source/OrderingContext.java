@@ -9,25 +9,39 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.avro.AvroRecordContext;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.hudi.common.util.OrderingValues;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes ordering values compare by what they mean, as they do in Spark. In Avro's generic form a
- * decimal is raw bytes, and a delete's value can be of another class than its record's.
+ * Makes Avro records merge as Spark's rows do. Ordering values compare by what they mean: in Avro's
+ * generic form a decimal is raw bytes, and a delete's value can be of another class than its
+ * record's.
  */
 @SuppressWarnings({"rawtypes", "unchecked"}) // Hudi's signatures.
 final class OrderingContext extends AvroRecordContext {
   private static final long serialVersionUID = 1L;
 
+  private final boolean lendsCopies;
+
   OrderingContext(HoodieTableConfig table) {
     super(table, table.getPayloadClass());
+    this.lendsCopies = table.getTableVersion().greaterThanOrEquals(HoodieTableVersion.NINE);
+  }
+
+  /** From Hudi 1.1 on, Spark drops what a payload changes in the very record that it was given. */
+  @Override
+  public GenericRecord convertToAvroRecord(IndexedRecord record, HoodieSchema schema) {
+    return (GenericRecord)
+        (lendsCopies ? GenericData.get().deepCopy(record.getSchema(), record) : record);
   }
 
   @Override

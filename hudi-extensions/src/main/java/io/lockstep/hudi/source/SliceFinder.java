@@ -144,8 +144,8 @@ final class SliceFinder {
     String instant = log.instant();
     boolean newer = base == null || instant.compareTo(base.instant()) >= 0;
     if (table.config().version() < 8) {
-      // The name is that of a base file or of a compaction; the log reader skips uncommitted
-      // blocks.
+      // The name is that of a base file or of a compaction; the log
+      // reader skips uncommitted blocks.
       return newer && (base != null || isHeld(instant) || isCompaction(instant));
     }
     return isHeld(instant)

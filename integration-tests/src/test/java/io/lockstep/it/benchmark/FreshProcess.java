@@ -10,7 +10,7 @@ final class FreshProcess {
   public static void main(String[] arguments) throws Exception {
     Trial trial = Trial.load(arguments[0]);
     Probe probe = Probe.create();
-    SyncTool tool = new SyncTool(trial, trial.file("table0"), probe.configuration());
+    SyncTool tool = new SyncTool(trial, trial.file("table0"), probe);
     Meter meter = new Meter(probe);
     meter.settle();
     Trial.finish(arguments[0], List.of(new Result("", "", List.of(meter.measure(tool::sync)))));

@@ -1,5 +1,8 @@
 package io.lockstep.it.benchmark;
 
+import static io.lockstep.it.benchmark.Size.ARRAYS;
+import static io.lockstep.it.benchmark.Size.CALLBACK;
+import static io.lockstep.it.benchmark.Size.CATALOGS;
 import static io.lockstep.it.benchmark.Size.CLEANER_COMMITS;
 import static io.lockstep.it.benchmark.Size.COLUMNS;
 import static io.lockstep.it.benchmark.Size.COMMIT_FILES;
@@ -79,6 +82,17 @@ record Scenario(
               "Spark upserts 2% of 1,000,000 rows, merge-on-read",
               Kind.MERGE_ON_READ,
               Map.of(SYNCS, 3, UPDATE_PERCENT, 2)),
+          against(
+              "spark-stand-ins",
+              "the copy-on-write upsert, with an array column",
+              Kind.COPY_ON_WRITE,
+              Map.of(SYNCS, 3, ARRAYS, 1)),
+          growth(
+              "callback",
+              "the commit callback against the sync tool",
+              Map.of(CALLBACK, 1),
+              Map.of(CALLBACK, 0)),
+          growth("catalogs", "two catalogs against none", Map.of(CATALOGS, 2), Map.of(CATALOGS, 0)),
           growth(
               "one-partition",
               "100,000 files in one partition against 1,000 partitions",

@@ -14,10 +14,13 @@ enum Size {
   WAITING(1, "commits that wait for each sync"),
   HISTORY(0, "commits that are synced beforehand"),
   CLEANER_COMMITS(10, "commits whose files Hudi's cleaner keeps, 0 for all"),
+  CALLBACK(0, "1 to drive Lockstep through its commit callback"),
+  CATALOGS(0, "JDBC catalogs that follow each commit"),
   DELAY_MS(0, "milliseconds added to each storage request"),
   HEAP_MB(4096, "heap of the measured process"),
   ROWS(1_000_000, "rows in a table that Spark writes"),
   PARTITIONS(100, "partitions of that table"),
+  ARRAYS(0, "array columns in it, whose files need stand-ins"),
   UPDATE_PERCENT(100, "share of its rows in each upsert");
 
   final int usual;

@@ -11,6 +11,8 @@ import io.lockstep.testing.SyntheticTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -39,7 +41,7 @@ final class SparkWorkload {
   }
 
   List<Result> run() throws Exception {
-    SyncTool tool = new SyncTool(trial, trial.file("table"), probe.configuration());
+    SyncTool tool = new SyncTool(trial, trial.file("table"), probe);
     table.upsert(rows(0, 100));
     tool.sync();
     table.upsert(rows(1, trial.size(Size.UPDATE_PERCENT)));
@@ -81,12 +83,15 @@ final class SparkWorkload {
     return """
         SELECT id, concat('p', id %% %d) AS part, %dL AS version, id * %2$d AS amount,
                CAST(id AS double) / 7 AS price, concat('name-', id %% 1000) AS name,
-               md5(concat(id, '-', %2$d)) AS note
+               md5(concat(id, '-', %2$d)) AS note %s
         FROM range(0, %d, 1, %d) WHERE pmod(hash(id, %2$d), 100) < %d
         """
         .formatted(
             trial.size(Size.PARTITIONS),
             version,
+            IntStream.range(0, trial.size(Size.ARRAYS))
+                .mapToObj(i -> ", array(id, " + i + ") AS list" + i)
+                .collect(Collectors.joining()),
             trial.size(Size.ROWS),
             Spark.writer().sparkContext().defaultParallelism(),
             percent);

@@ -143,7 +143,7 @@ final class SyntheticWorkload {
     Subject(String name, int files) throws IOException {
       table = SyntheticTable.create(trial.file(name), trial.shape());
       table.insert(files);
-      tool = new SyncTool(trial, table.base(), hadoop);
+      tool = new SyncTool(trial, table.base(), probe);
       publisher = isStock() ? new StockWriters(table, probe) : (removed, added) -> tool.sync();
     }
 

@@ -1,5 +1,6 @@
 package io.lockstep.it.catalog;
 
+import io.lockstep.it.Spark;
 import io.lockstep.testing.Minio;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -12,8 +13,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /**
  * A Trino server with the catalogs {@code iceberg} and {@code delta}, over a metastore and MinIO.
@@ -27,8 +32,24 @@ final class Trino implements AutoCloseable {
   private final int port;
   private final Process process;
 
-  /** Launches the server, which the first query waits for. */
-  Trino(Path home, Metastore metastore, Minio minio) throws IOException {
+  /**
+   * Launches the server, which the first query waits for, and leads the metastore and Spark to
+   * MinIO too.
+   */
+  static Trino over(Path home, Metastore metastore, Minio minio) throws IOException {
+    minio.hadoopSettings().forEach(metastore.conf()::set);
+    minio.hadoopSettings().forEach(Spark.writer().sparkContext().hadoopConfiguration()::set);
+    return new Trino(home, metastore, minio);
+  }
+
+  /** Spark's rows in the form that {@link #run} gives. */
+  static List<List<Object>> rowsOf(Dataset<Row> rows) {
+    return rows.collectAsList().stream()
+        .map(row -> Arrays.asList(IntStream.range(0, row.size()).mapToObj(row::get).toArray()))
+        .toList();
+  }
+
+  private Trino(Path home, Metastore metastore, Minio minio) throws IOException {
     Path installed = Path.of(System.getenv(VARIABLE)).toAbsolutePath();
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();

@@ -9,14 +9,11 @@ import io.lockstep.testing.Minio;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.RemoteIterator;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -48,9 +45,7 @@ class TrinoIT {
   static void start(@TempDir Path home) throws Exception {
     minio = Minio.shared();
     metastore = Metastore.shared();
-    trino = new Trino(home, metastore, minio);
-    minio.hadoopSettings().forEach(metastore.conf()::set);
-    minio.hadoopSettings().forEach(hadoop()::set);
+    trino = Trino.over(home, metastore, minio);
   }
 
   @AfterAll
@@ -168,8 +163,7 @@ class TrinoIT {
   private static void assertSameRows(HudiTable table, String columns) throws Exception {
     table.hudi().createOrReplaceTempView("hudi_rows");
     // Trino 434 fails to select a partition column from a Delta file with a deletion vector,
-    // whoever
-    // wrote it (trinodb/trino#21737). There the filter alone checks that column.
+    // whoever wrote it (trinodb/trino#21737). There the filter alone checks that column.
     boolean hitsTrinoBug =
         table.options().containsKey(PARTITION_FIELD)
             && table.options().containsValue("MERGE_ON_READ");
@@ -178,19 +172,13 @@ class TrinoIT {
       for (String filter : List.of("true", FILTER)) {
         String query = "SELECT " + selected + " FROM %s WHERE " + filter;
         List<List<Object>> expected =
-            Spark.writer().sql(query.formatted("hudi_rows")).collectAsList().stream()
-                .map(TrinoIT::values)
-                .toList();
+            Trino.rowsOf(Spark.writer().sql(query.formatted("hudi_rows")));
         assertThat(trino.run(query.formatted(entry(table, format))))
             .as("%s where %s", format, filter)
             .isNotEmpty()
             .containsExactlyInAnyOrderElementsOf(expected);
       }
     }
-  }
-
-  private static List<Object> values(Row row) {
-    return Arrays.asList(IntStream.range(0, row.size()).mapToObj(row::get).toArray());
   }
 
   private static String name(HudiTable table) {

@@ -150,8 +150,8 @@ class DifferentialIT {
       columns.set(index, changed.get());
       alter("ALTER COLUMN %s TYPE %s".formatted(column.name(), changed.get().type()));
     } else if (random.nextBoolean() && !column.name().equals(newestName)) {
-      // Hudi gives the newest column's ID out again once it is dropped, and then fails on old
-      // files.
+      // Hudi gives the newest column's ID out again once it is
+      // dropped, and then fails on old files.
       columns.remove(index);
       droppedNames.add(column.name());
       alter("DROP COLUMN " + column.name());

@@ -106,6 +106,15 @@ class MergeOnReadIT {
   }
 
   @Test
+  void aPayloadThatChangesItsArgumentCountsAsItDoesInHudi() {
+    table()
+        .option("hoodie.datasource.write.payload.class", InPlacePayload.class.getName())
+        .upsert(rows(0, 3, 1))
+        .upsert(rows(0, 2, 5))
+        .assertViewsMatch();
+  }
+
+  @Test
   void everyBaseRowOfAKeyChanges() {
     HudiTable table =
         table()
