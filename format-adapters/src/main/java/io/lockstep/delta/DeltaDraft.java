@@ -191,6 +191,8 @@ final class DeltaDraft implements Draft {
     actionCount++;
     if (out.getCount() <= LogReader.KEPT_BYTES) {
       kept.add(action);
+    } else {
+      kept.clear();
     }
     if (action.isAdd()) {
       // A stand-in that was removed only to get other deleted rows stays.

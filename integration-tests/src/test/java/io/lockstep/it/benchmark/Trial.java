@@ -56,6 +56,8 @@ record Trial(
     command.addAll(
         List.of(
             "-XX:TieredStopAtLevel=4",
+            "-XX:-UseSerialGC",
+            "-XX:+UseG1GC",
             "-XX:+ExitOnOutOfMemoryError",
             "-Dspark.master=local[*]",
             "-Dspark.default.parallelism=" + Runtime.getRuntime().availableProcessors(),

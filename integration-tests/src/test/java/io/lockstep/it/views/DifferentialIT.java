@@ -68,7 +68,7 @@ class DifferentialIT {
   private void drawTable(boolean mergeOnRead, boolean alters) {
     IntStream.range(0, random.nextInt(3))
         .forEach(i -> partitions.add(DrawnColumn.forPartition("p" + i, random)));
-    IntStream.range(0, 6).forEach(i -> columns.add(DrawnColumn.any(newName(), random)));
+    IntStream.range(0, 6).forEach(i -> columns.add(DrawnColumn.any(newName(), random, alters)));
     table =
         HudiTable.at(folder)
             .orderedBy("version")
@@ -119,7 +119,7 @@ class DifferentialIT {
   private void addColumn(boolean alters) {
     DrawnColumn column =
         DrawnColumn.any(
-            alters && !droppedNames.isEmpty() ? droppedNames.remove(0) : newName(), random);
+            alters && !droppedNames.isEmpty() ? droppedNames.remove(0) : newName(), random, alters);
     columns.add(random.nextInt(columns.size()), column);
     newestName = column.name();
     if (alters) {

@@ -50,8 +50,14 @@ record DrawnColumn(String name, String type, List<String> values) {
   /** The first kinds, whose values a folder's name gives back exactly. */
   private static final int PARTITION_KINDS = 5;
 
-  static DrawnColumn any(String name, Random random) {
-    return KINDS.get(random.nextInt(KINDS.size())).named(name);
+  /**
+   * A timestamp without zone ends Hudi's schema-on-read, and then Hudi fails on changed columns.
+   */
+  static DrawnColumn any(String name, Random random, boolean schemaOnRead) {
+    DrawnColumn kind = KINDS.get(random.nextInt(KINDS.size()));
+    return schemaOnRead && kind.type.equals("TIMESTAMP_NTZ")
+        ? any(name, random, true)
+        : kind.named(name);
   }
 
   static DrawnColumn forPartition(String name, Random random) {

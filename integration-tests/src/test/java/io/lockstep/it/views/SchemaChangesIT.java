@@ -48,6 +48,19 @@ class SchemaChangesIT {
   }
 
   @Test
+  void columnsGoByNameWhereHudiCannotReadItsOwnIds() {
+    HudiTable table = HudiTable.at(folder).option("hoodie.schema.on.read.enable", true);
+    table.upsert("SELECT 1 id, 'A' a, 'B' b, 'C' c, TIMESTAMP_NTZ '2020-01-01 00:00:00' at");
+
+    try (AlterableTable sql = new AlterableTable(table)) {
+      sql.alter("DROP COLUMN a", "ADD COLUMNS (d STRING)");
+    }
+
+    assertThat(Rows.of(table.assertViewsMatch().hudi().select("b", "c", "d")))
+        .containsExactly("{b=\"B\", c=\"C\", d=null}");
+  }
+
+  @Test
   void deltaRsFindsTheNullsOfAColumnThatOldFilesLack() {
     HudiTable table = HudiTable.at(folder).write("bulk_insert", "SELECT 1 id");
     table.write(
