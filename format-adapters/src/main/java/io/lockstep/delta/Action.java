@@ -1,5 +1,7 @@
 package io.lockstep.delta;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.ByteSource;
@@ -25,6 +27,20 @@ record Action(String type, ObjectNode body) {
   static Action of(JsonNode line) {
     Map.Entry<String, JsonNode> only = line.properties().iterator().next();
     return new Action(only.getKey(), (ObjectNode) only.getValue());
+  }
+
+  /** The {@link #key} of a line, found without parsing the statistics, which come later. */
+  static String keyOf(String line) throws IOException {
+    try (JsonParser parser = Json.MAPPER.createParser(line)) {
+      while (parser.nextToken() != null) {
+        if (parser.hasToken(JsonToken.VALUE_STRING)
+            && GROUP_TAG.equals(parser.currentName())
+            && "tags".equals(parser.getParsingContext().getParent().getCurrentName())) {
+          return parser.getText();
+        }
+      }
+    }
+    return of(Json.MAPPER.readTree(line)).key();
   }
 
   /** A file is known by its path and its deletion vector together. */

@@ -9,16 +9,20 @@ import com.google.common.io.ByteSource;
 import io.lockstep.core.Json;
 import io.lockstep.core.parquet.Row;
 import io.lockstep.core.parquet.RowWriter;
+import io.lockstep.core.run.Tasks;
 import io.lockstep.core.storage.FileInfo;
 import io.lockstep.core.view.ConflictException;
 import io.lockstep.core.view.ViewContext;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -36,7 +40,7 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
   private static final int ROWS_PER_ACTION = 4;
 
   /** Bounds the memory that one pass over the commits takes. */
-  private static final int PARTS_PER_PASS = 16;
+  private static final int PARTS_PER_PASS = 8;
 
   /**
    * Does the work that is due for the commits after a version, which had so many actions. Returns
@@ -69,9 +73,7 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
     }
     if (next != null && earned > 0) {
       List<Integer> due = head.log.missingParts(next).stream().limit(earned).toList();
-      for (List<Integer> parts : Lists.partition(due, PARTS_PER_PASS)) {
-        writeParts(next, parts, base);
-      }
+      writeParts(next, due, base);
       if (head.log.isComplete(next)) {
         complete(next, base);
       }
@@ -105,13 +107,31 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
     head.pointer = newest.version();
   }
 
-  private void writeParts(Checkpoint next, List<Integer> parts, Optional<Checkpoint> base)
+  private void writeParts(Checkpoint next, List<Integer> due, Optional<Checkpoint> base)
+      throws IOException {
+    List<List<Integer>> passes = Lists.partition(due, PARTS_PER_PASS);
+    ToIntFunction<String> passOf =
+        key -> Math.floorDiv(Collections.binarySearch(due, next.partOf(key)), PARTS_PER_PASS);
+    try (SplitSegments large = new SplitSegments(reader(), passes.size(), passOf)) {
+      for (int i = 0; i < passes.size(); i++) {
+        int pass = i;
+        writePass(next, passes.get(pass), base, segment -> large.open(segment, pass));
+      }
+    }
+  }
+
+  private void writePass(
+      Checkpoint next,
+      List<Integer> parts,
+      Optional<Checkpoint> base,
+      Tasks.Work<LogFolder.Segment, InputStream> large)
       throws IOException {
     Map<Integer, Map<String, Action>> changes = Maps.toMap(parts, part -> new LinkedHashMap<>());
     reader()
         .replay(
             base,
             next.version(),
+            large,
             action -> {
               Map<String, Action> ofPart =
                   action.isFile() ? changes.get(next.partOf(action.key())) : null;
@@ -122,7 +142,7 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
     List<Long> sizes =
         context
             .tasks()
-            .map(parts, 8, part -> writePart(next, part, base, requireNonNull(changes.get(part))));
+            .map(parts, part -> writePart(next, part, base, requireNonNull(changes.get(part))));
     for (int i = 0; i < parts.size(); i++) {
       head.log.written(next.partName(parts.get(i)), sizes.get(i));
     }

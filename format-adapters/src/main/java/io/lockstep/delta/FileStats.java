@@ -1,12 +1,19 @@
 package io.lockstep.delta;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.fasterxml.jackson.databind.node.FloatNode;
+import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Iterables;
 import io.lockstep.core.Json;
 import io.lockstep.core.config.Settings;
 import io.lockstep.core.parquet.ColumnStats;
 import io.lockstep.core.schema.TableModel;
 import io.lockstep.core.view.ViewFile;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
@@ -107,10 +114,10 @@ final class FileStats {
         continue;
       }
       Type type = schema.findType(column.id());
-      Object min = bound(type, column.min(), false);
-      Object max = bound(type, column.max(), true);
+      JsonNode min = bound(type, column.min(), false);
+      JsonNode max = bound(type, column.max(), true);
       if (column.nulls() != null) {
-        put(nulls, path, column.nulls());
+        put(nulls, path, LongNode.valueOf(column.nulls()));
       }
       if (min != null && max != null) {
         put(minima, path, min);
@@ -144,24 +151,30 @@ final class FileStats {
     }
   }
 
-  private static void put(ObjectNode root, List<String> path, Object value) {
+  private static void put(ObjectNode root, List<String> path, JsonNode value) {
     ObjectNode parent = root;
     for (String name : path.subList(0, path.size() - 1)) {
       parent = parent.withObjectProperty(name);
     }
-    parent.putPOJO(Iterables.getLast(path), value);
+    parent.set(Iterables.getLast(path), value);
   }
 
-  private static @Nullable Object bound(Type type, @Nullable Object value, boolean upper) {
+  private static @Nullable JsonNode bound(Type type, @Nullable Object value, boolean upper) {
     if (value == null) {
       return null;
     }
     return switch (type.typeId()) {
-      case INTEGER, LONG, STRING, DECIMAL -> value;
-      case FLOAT, DOUBLE -> Double.isFinite(((Number) value).doubleValue()) ? value : null;
+      case INTEGER, LONG -> LongNode.valueOf(((Number) value).longValue());
+      case STRING -> TextNode.valueOf((String) value);
+      case DECIMAL -> DecimalNode.valueOf((BigDecimal) value);
+      case FLOAT -> Float.isFinite((Float) value) ? FloatNode.valueOf((Float) value) : null;
+      case DOUBLE -> Double.isFinite((Double) value) ? DoubleNode.valueOf((Double) value) : null;
       case DATE ->
-          isOrdinary((Integer) value) ? LocalDate.ofEpochDay((Integer) value).toString() : null;
-      case TIMESTAMP -> timestamp((Types.TimestampType) type, (Long) value, upper);
+          isOrdinary((Integer) value)
+              ? TextNode.valueOf(LocalDate.ofEpochDay((Integer) value).toString())
+              : null;
+      case TIMESTAMP ->
+          TextNode.valueOf(timestamp((Types.TimestampType) type, (Long) value, upper));
       default -> null;
     };
   }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lockstep.core.Json;
 import io.lockstep.core.parquet.Row;
+import io.lockstep.core.run.Tasks;
 import io.lockstep.core.schema.Columns;
 import io.lockstep.core.storage.FileInfo;
 import io.lockstep.core.view.ViewContext;
@@ -35,14 +36,30 @@ record LogReader(ViewContext context, DeltaHead head) {
     return head.log.newestCheckpoint(head.origin(), version, head.log::isComplete);
   }
 
-  /** The actions after {@code base}, up to a version. */
-  void replay(Optional<Checkpoint> base, long version, Consumer<Action> actions)
+  /**
+   * The actions after {@code base}, up to a version. Segments too large to keep come from {@code
+   * large}.
+   */
+  void replay(
+      Optional<Checkpoint> base,
+      long version,
+      Tasks.Work<Segment, InputStream> large,
+      Consumer<Action> actions)
       throws IOException {
     replay(
-        base.map(checkpoint -> checkpoint.version() + 1).orElse(head.origin()), version, actions);
+        base.map(checkpoint -> checkpoint.version() + 1).orElse(head.origin()),
+        version,
+        large,
+        actions);
   }
 
   void replay(long first, long last, Consumer<Action> actions) throws IOException {
+    replay(first, last, this::open, actions);
+  }
+
+  private void replay(
+      long first, long last, Tasks.Work<Segment, InputStream> large, Consumer<Action> actions)
+      throws IOException {
     List<Segment> segments = head.log.cover(first, last);
     context
         .tasks()
@@ -53,13 +70,13 @@ record LogReader(ViewContext context, DeltaHead head) {
                 .toList(),
             segment -> {
               List<Action> all = new ArrayList<>();
-              stream(segment, all::add);
+              stream(open(segment), all::add);
               head.segments.put(segment, all);
             });
     for (Segment segment : segments) {
       List<Action> kept = head.segments.get(segment);
       if (kept == null) {
-        stream(segment, actions);
+        stream(large.apply(segment), actions);
       } else {
         kept.forEach(actions);
       }
@@ -92,6 +109,10 @@ record LogReader(ViewContext context, DeltaHead head) {
         rows);
   }
 
+  InputStream open(Segment segment) throws IOException {
+    return context.storage().open(head.log.pathOf(segment.name()));
+  }
+
   long sizeOf(Segment segment) {
     FileInfo file = head.log.file(segment.first(), segment.name());
     return file == null ? 0 : file.sizeBytes();
@@ -121,6 +142,7 @@ record LogReader(ViewContext context, DeltaHead head) {
     replay(
         base,
         version,
+        this::open,
         action -> {
           if (!action.isFile()) {
             state.put(action.identity(), action);
@@ -135,8 +157,8 @@ record LogReader(ViewContext context, DeltaHead head) {
     return state.values();
   }
 
-  private void stream(Segment segment, Consumer<Action> actions) throws IOException {
-    try (InputStream in = context.storage().open(head.log.pathOf(segment.name()));
+  private void stream(InputStream in, Consumer<Action> actions) throws IOException {
+    try (in;
         MappingIterator<JsonNode> lines = Json.MAPPER.readerFor(JsonNode.class).readValues(in)) {
       while (lines.hasNextValue()) {
         Action action = Action.of(lines.nextValue());

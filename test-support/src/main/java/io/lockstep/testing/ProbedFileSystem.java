@@ -3,10 +3,13 @@ package io.lockstep.testing;
 import io.lockstep.testing.Request.Kind;
 import java.io.BufferedOutputStream;
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.EnumSet;
 import java.util.UUID;
 import org.apache.hadoop.fs.CreateFlag;
@@ -206,14 +209,19 @@ public final class ProbedFileSystem extends LocalFileSystem {
 
     @Override
     public FileStatus getFileStatus(Path path) throws IOException {
-      FileStatus found = super.getFileStatus(path);
+      BasicFileAttributes found;
+      try {
+        found = Files.readAttributes(pathToFile(path).toPath(), BasicFileAttributes.class);
+      } catch (FileSystemException e) {
+        throw new FileNotFoundException(path + " does not exist");
+      }
       return new FileStatus(
-          found.getLen(),
+          found.size(),
           found.isDirectory(),
-          found.getReplication(),
-          found.getBlockSize(),
-          found.getModificationTime(),
-          found.getPath());
+          1,
+          getDefaultBlockSize(path),
+          found.lastModifiedTime().toMillis(),
+          makeQualified(path));
     }
   }
 }

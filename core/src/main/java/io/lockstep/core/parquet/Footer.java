@@ -1,15 +1,15 @@
 package io.lockstep.core.parquet;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.io.ByteStreams;
 import io.lockstep.core.LockstepException;
 import io.lockstep.core.schema.Columns;
 import io.lockstep.core.storage.FileInfo;
 import io.lockstep.core.storage.Storage;
-import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -18,16 +18,27 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
+import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 
 /** A Parquet file's footer, and the statistics that can be trusted from it. */
-public record Footer(ParquetMetadata metadata, long sizeBytes) {
+public record Footer(MessageType schema, FileMetaData metadata, long sizeBytes) {
+  private static final ParquetMetadataConverter CONVERTER = new ParquetMetadataConverter();
+
+  /** Most files of a table share one schema. A key is a footer without its row groups. */
+  private static final Cache<FileMetaData, MessageType> SCHEMAS =
+      CacheBuilder.newBuilder().maximumSize(64).build();
+
   private static final int TAIL_BYTES = 16 * 1024;
   private static final int TRAILER_BYTES = 8;
   private static final int MAGIC = 0x31524150; // "PAR1", read little-endian.
@@ -51,12 +62,15 @@ public record Footer(ParquetMetadata metadata, long sizeBytes) {
     return footer;
   }
 
-  public long rows() {
-    return metadata.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum();
+  static Footer of(ParquetMetadata written, long sizeBytes) {
+    return new Footer(
+        written.getFileMetaData().getSchema(),
+        CONVERTER.toParquetMetadata(ParquetFileWriter.CURRENT_VERSION, written),
+        sizeBytes);
   }
 
-  public MessageType schema() {
-    return metadata.getFileMetaData().getSchema();
+  public long rows() {
+    return metadata.getRow_groups().stream().mapToLong(RowGroup::getNum_rows).sum();
   }
 
   public FileLayout layout(@Nullable Schema writtenAs, Columns columns) {
@@ -81,7 +95,7 @@ public record Footer(ParquetMetadata metadata, long sizeBytes) {
       if (wanted && field.column() != null && field.leaf() != null) {
         stats.add(
             field.leaf().keepsOrder()
-                ? merged(chunk, field.column(), field.leaf())
+                ? merged(chunk, field.file().asPrimitiveType(), field.column(), field.leaf())
                 : ColumnStats.unknown(field.column().fieldId()));
       }
       chunk++;
@@ -90,19 +104,24 @@ public record Footer(ParquetMetadata metadata, long sizeBytes) {
   }
 
   /** One row group without bounds, for a NaN or a very long value, leaves the file without. */
-  private ColumnStats merged(int chunk, NestedField column, Leaf leaf) {
+  private ColumnStats merged(int chunk, PrimitiveType stored, NestedField column, Leaf leaf) {
     Statistics<?> all = null;
     boolean bounded = true;
     long nulls = 0;
-    for (BlockMetaData rowGroup : metadata.getBlocks()) {
-      Statistics<?> one = rowGroup.getColumns().get(chunk).getStatistics();
+    for (RowGroup rowGroup : metadata.getRow_groups()) {
+      ColumnMetaData values = rowGroup.getColumns().get(chunk).getMeta_data();
+      Statistics<?> one =
+          values == null
+              ? null
+              : CONVERTER.fromParquetStatistics(
+                  metadata.getCreated_by(), values.getStatistics(), stored);
       if (one == null || !one.isNumNullsSet()) {
         return ColumnStats.unknown(column.fieldId());
       }
       nulls += one.getNumNulls();
-      bounded &= one.hasNonNullValue() || one.getNumNulls() == rowGroup.getRowCount();
+      bounded &= one.hasNonNullValue() || one.getNumNulls() == rowGroup.getNum_rows();
       if (all == null) {
-        all = one.copy();
+        all = one;
       } else {
         all.mergeStatistics(one);
       }
@@ -137,13 +156,25 @@ public record Footer(ParquetMetadata metadata, long sizeBytes) {
       if (length > tail.length) {
         tail = tail(in, sizeBytes, length);
       }
-      InputStream footer = new ByteArrayInputStream(tail, tail.length - length, length);
-      return new Footer(
-          new ParquetMetadataConverter().fromParquetMetadata(Util.readFileMetaData(footer)),
-          sizeBytes);
+      FileMetaData metadata =
+          Util.readFileMetaData(
+              ByteBufferInputStream.wrap(ByteBuffer.wrap(tail, tail.length - length, length)));
+      return new Footer(schemaOf(metadata), metadata, sizeBytes);
     } catch (EOFException e) {
       return null;
     }
+  }
+
+  private static MessageType schemaOf(FileMetaData metadata) throws IOException {
+    FileMetaData key =
+        new FileMetaData(metadata.getVersion(), metadata.getSchema(), 0, List.of())
+            .setColumn_orders(metadata.getColumn_orders());
+    MessageType schema = SCHEMAS.getIfPresent(key);
+    if (schema == null) {
+      schema = CONVERTER.fromParquetMetadata(key).getFileMetaData().getSchema();
+      SCHEMAS.put(key, schema);
+    }
+    return schema;
   }
 
   private static byte[] tail(SeekableInputStream in, long sizeBytes, int length)

@@ -17,6 +17,10 @@ import org.apache.parquet.io.PositionOutputStream;
 /** Writes rows as one Parquet file. */
 public final class RowWriter implements Closeable {
   private static final long ROW_GROUP_BYTES = 64L << 20;
+
+  /** A column of keys gives up on its dictionary early, and not after a mebibyte of wasted work. */
+  private static final int DICTIONARY_BYTES = 32 << 10;
+
   private static final Configuration NO_DEFAULTS = new Configuration(false);
 
   private final CountingOutputStream out;
@@ -35,6 +39,7 @@ public final class RowWriter implements Closeable {
             .withCompressionCodec(CompressionCodecName.SNAPPY)
             .withRowGroupSize(ROW_GROUP_BYTES)
             .withDictionaryEncoding(dictionaries)
+            .withDictionaryPageSize(DICTIONARY_BYTES)
             .withSizeStatisticsEnabled(false)
             .build();
   }
@@ -55,7 +60,7 @@ public final class RowWriter implements Closeable {
 
   /** The footer of the closed file. */
   public Footer footer() {
-    return new Footer(writer.getFooter(), out.getCount());
+    return Footer.of(writer.getFooter(), out.getCount());
   }
 
   private static final class Builder extends ParquetWriter.Builder<Row, Builder> {

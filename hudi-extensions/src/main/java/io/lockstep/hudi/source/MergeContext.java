@@ -74,7 +74,7 @@ final class MergeContext extends HoodieAvroReaderContext {
     this.schema = table.schema();
     this.columns = columns.schema().asStruct();
     this.oldMerging = setup.mergesTheOldWay();
-    this.recordContext = new OrderingContext(tableConfig);
+    this.recordContext = new SparkLikeRecords(tableConfig);
     this.hasMetaColumns = tableConfig.populateMetaFields();
     this.touched = new TouchedRows(base, this);
   }

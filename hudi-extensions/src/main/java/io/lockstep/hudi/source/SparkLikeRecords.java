@@ -27,14 +27,21 @@ import org.jspecify.annotations.Nullable;
  * record's.
  */
 @SuppressWarnings({"rawtypes", "unchecked"}) // Hudi's signatures.
-final class OrderingContext extends AvroRecordContext {
+final class SparkLikeRecords extends AvroRecordContext {
   private static final long serialVersionUID = 1L;
 
   private final boolean lendsCopies;
 
-  OrderingContext(HoodieTableConfig table) {
+  SparkLikeRecords(HoodieTableConfig table) {
     super(table, table.getPayloadClass());
     this.lendsCopies = table.getTableVersion().greaterThanOrEquals(HoodieTableVersion.NINE);
+  }
+
+  /** Hudi's own look-up indexes the whole schema anew for each record. */
+  @Override
+  public @Nullable Object getValue(IndexedRecord record, HoodieSchema schema, String path) {
+    Schema.Field field = record.getSchema().getField(path);
+    return field != null ? record.get(field.pos()) : super.getValue(record, schema, path);
   }
 
   /** From Hudi 1.1 on, Spark drops what a payload changes in the very record that it was given. */
