@@ -40,9 +40,9 @@ final class SparkCluster implements Engine.Cluster {
     return active.isDefined() ? active.get() : null;
   }
 
-  static Configuration hadoop() {
+  static @Nullable Configuration hadoop() {
     SparkContext spark = activeContext();
-    return spark == null ? new Configuration() : spark.hadoopConfiguration();
+    return spark == null ? null : spark.hadoopConfiguration();
   }
 
   @Override

@@ -49,10 +49,13 @@ public final class WriterTable {
   public static WriterTable ofWriteConfig(HoodieWriteConfig config) {
     Map<String, String> texts = texts(config.getProps());
     Configuration hadoop = CLIENT_HADOOP.get(config);
-    if (hadoop == null) {
-      hadoop = HostHudi.hasSpark() ? SparkCluster.hadoop() : new Configuration();
+    if (hadoop == null && HostHudi.hasSpark()) {
+      hadoop = SparkCluster.hadoop();
     }
-    return new WriterTable(config.getBasePath(), texts, withFileSystemOptions(hadoop, texts));
+    return new WriterTable(
+        config.getBasePath(),
+        texts,
+        withFileSystemOptions(hadoop == null ? DefaultHadoop.INSTANCE : hadoop, texts));
   }
 
   /** Whether a client writes one of Hudi's own tables: the metadata table or a sample. */
@@ -108,5 +111,14 @@ public final class WriterTable {
 
   private static boolean isFileSystemOption(String key) {
     return key.startsWith("fs.");
+  }
+
+  /** Parsed on first use, and not again for each commit. */
+  private static final class DefaultHadoop {
+    static final Configuration INSTANCE = new Configuration();
+
+    static {
+      INSTANCE.size();
+    }
   }
 }
