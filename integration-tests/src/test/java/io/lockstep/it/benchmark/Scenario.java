@@ -55,7 +55,7 @@ record Scenario(
               "history",
               "10,000 snapshots retained against 10",
               Map.of(FILES, 1_000, HISTORY, 10_000, CLEANER_COMMITS, 0),
-              Map.of(HISTORY, 0, CLEANER_COMMITS, 10)),
+              Map.of(HISTORY, 2_000, CLEANER_COMMITS, 10)),
           new Scenario(
               "fresh-process",
               "one commit in a new JVM, 100,000 files against 1,000",
