@@ -8,6 +8,7 @@ import io.lockstep.core.run.Tasks;
 import io.lockstep.core.source.SourceTable;
 import io.lockstep.core.view.Attempt;
 import io.lockstep.core.view.History;
+import io.lockstep.core.view.Retired;
 import io.lockstep.core.view.ViewState;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -23,6 +24,9 @@ record Upkeep(Table table, SourceTable source) {
   /** Bounds the list of attempts that each version stores. */
   private static final int VERSIONS_BETWEEN_SWEEPS = 100;
 
+  /** A sweep lists the files of all retained versions, so a long history is swept less often. */
+  private static final int SWEEPS_PER_HISTORY = 20;
+
   /**
    * Whether the stored state still asks for upkeep. A process that lives for one commit does its
    * upkeep after its only chance to store that, so the next process confirms it first.
@@ -32,7 +36,7 @@ record Upkeep(Table table, SourceTable source) {
     return state != null
         && open.view().isCold()
         && (state.history().collected() < state.history().collectible()
-            || state.history().attempts().size() >= VERSIONS_BETWEEN_SWEEPS);
+            || isSweepDue(open, state.history()));
   }
 
   void catchUp(OpenView open) throws IOException {
@@ -64,10 +68,16 @@ record Upkeep(Table table, SourceTable source) {
       collect(open, history);
       history = history.allCollected();
     }
-    if (sweep || history.attempts().size() >= VERSIONS_BETWEEN_SWEEPS) {
+    if (sweep || isSweepDue(open, history)) {
       history = sweep(open, history);
     }
     open.view().note(state.with(state.cursor(), history));
+  }
+
+  private static boolean isSweepDue(OpenView open, History history) {
+    long retained = open.view().nextVersion() - history.floor();
+    return history.attempts().size()
+        >= Math.max(VERSIONS_BETWEEN_SWEEPS, retained / SWEEPS_PER_HISTORY);
   }
 
   /** While a catalog lags, the files of the version that it points at must stay. */
@@ -88,12 +98,18 @@ record Upkeep(Table table, SourceTable source) {
     Tasks tasks = open.context().tasks();
     List<Long> versions =
         LongStream.rangeClosed(history.collected() + 1, history.collectible()).boxed().toList();
-    List<String> garbage =
-        tasks.map(versions, open.view()::retired).stream()
-            .flatMap(retired -> retired.ownFiles().stream())
-            .toList();
-    tasks.forEach(garbage, open.context().storage()::delete);
+    List<Retired> retired = tasks.map(versions, open.view()::retired);
+    Tasks.Action<List<Retired>> delete =
+        some ->
+            tasks.forEach(
+                some.stream().flatMap(one -> one.ownFiles().stream()).toList(),
+                open.context().storage()::delete);
+    // Only the last of these versions outlives the discard, to name its files again after a crash.
+    int last = Math.max(0, retired.size() - 1);
+    delete.accept(retired.subList(0, last));
+    Future<?> rest = tasks.start(retired.subList(last, retired.size()), delete);
     open.view().discardBefore(history.collectible());
+    tasks.await(rest);
   }
 
   /**

@@ -54,7 +54,7 @@ record Scenario(
           growth(
               "history",
               "10,000 snapshots retained against 10",
-              Map.of(FILES, 1_000, HISTORY, 10_000, CLEANER_COMMITS, 0),
+              Map.of(FILES, 1_000, HISTORY, 10_000, CLEANER_COMMITS, 0, SYNCS, 600),
               Map.of(HISTORY, 2_000, CLEANER_COMMITS, 10)),
           new Scenario(
               "fresh-process",
