@@ -25,6 +25,8 @@
   </modules>
 
   <properties>
+    <!-- Two modules have integration tests, and -Dit.test mostly names those of one. -->
+    <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <may.know.engines>true</may.know.engines>
