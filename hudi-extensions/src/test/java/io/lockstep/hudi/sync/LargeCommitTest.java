@@ -12,7 +12,8 @@ import org.junit.jupiter.api.io.TempDir;
 class LargeCommitTest {
   @Test
   void aCommitTooLargeForMemoryIsCheckpointedWhole(@TempDir Path base) throws IOException {
-    SyncedTable table = new SyncedTable(base, TableShape.LARGE);
+    SyncedTable table =
+        new SyncedTable(base, TableShape.SMALL.withColumns(20).withFilesPerPartition(100));
     table.hudi.insert(16_500);
     Path commit = base.resolve("_delta_log/00000000000000000000.json");
 

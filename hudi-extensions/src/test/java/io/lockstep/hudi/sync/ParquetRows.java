@@ -8,6 +8,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -18,7 +19,6 @@ import org.apache.parquet.schema.MessageType;
 
 /** Reads a synthetic table's data file with Parquet alone. */
 final class ParquetRows {
-  private static final ParquetReadOptions OPTIONS = ParquetReadOptions.builder().build();
 
   private ParquetRows() {}
 
@@ -26,7 +26,9 @@ final class ParquetRows {
   static List<String> of(Path file, String partition, Configuration hadoop) {
     List<String> rows = new ArrayList<>();
     try (ParquetFileReader reader =
-        ParquetFileReader.open(HadoopInputFile.fromPath(file, hadoop), OPTIONS)) {
+        ParquetFileReader.open(
+            HadoopInputFile.fromPath(file, hadoop),
+            ParquetReadOptions.builder(new PlainParquetConfiguration()).build())) {
       MessageType schema = reader.getFileMetaData().getSchema();
       for (PageReadStore pages; (pages = reader.readNextRowGroup()) != null; ) {
         RecordReader<Group> records =

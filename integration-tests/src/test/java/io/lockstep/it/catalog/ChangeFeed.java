@@ -22,6 +22,10 @@ import java.util.stream.Stream;
 final class ChangeFeed {
   private static final int KEYS = 600;
   private static final int CHANGES_PER_FILE = 30;
+
+  /** More than one file holds, and less than two. */
+  private static final String ONE_FILE_BYTES = "4000";
+
   private static final List<String> CITIES = List.of("Oslo", "New York", "Pune");
   private static final String SCHEMA =
       """
@@ -75,7 +79,12 @@ final class ChangeFeed {
     settings.put("hoodie.clustering.inline.max.commits", "17");
     List<String> more =
         new ArrayList<>(
-            List.of("--continuous", "--source-limit", "1", "--min-sync-interval-seconds", "1"));
+            List.of(
+                "--continuous",
+                "--source-limit",
+                ONE_FILE_BYTES,
+                "--min-sync-interval-seconds",
+                "1"));
     settings.forEach((key, value) -> more.addAll(List.of("--hoodie-conf", key + "=" + value)));
     List<String> arguments = new Streamer(folder).arguments(more);
     arguments.set(arguments.indexOf("--table-type") + 1, "MERGE_ON_READ");

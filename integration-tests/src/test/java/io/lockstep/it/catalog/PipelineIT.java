@@ -124,7 +124,11 @@ class PipelineIT {
 
   private long newest(String format) throws Exception {
     try {
-      return (Long) trino.run("SELECT ts FROM " + entry(format) + " WHERE id = 0").get(0).get(0);
+      return (Long)
+          trino
+              .run("SELECT coalesce(max(ts), 0) FROM " + entry(format) + " WHERE id = 0")
+              .get(0)
+              .get(0);
     } catch (SQLException e) {
       assertThat(e.getMessage()).contains("does not exist");
       return 0;
