@@ -91,6 +91,8 @@ class FailureTest {
     table.hudi.upsert(0);
     table.probe.inject(Fault.outage(Moment.BEFORE, FailureTest::isIcebergCommit));
     assertThat(table.trySync().failures()).isNotEmpty();
+    // Delta may have finished first. Failing once more makes both views forget, as a crash would.
+    assertThat(table.trySync().failures()).isNotEmpty();
     List<Path> leftovers = new ArrayList<>(table.ownFiles());
     leftovers.removeIf(file -> before.contains(file) || !file.toString().endsWith(".avro"));
     assertThat(leftovers).isNotEmpty();
