@@ -74,7 +74,7 @@ record Commit(
 
   /**
    * Hudi cannot parse some types that it writes there, such as a local timestamp. Its readers and
-   * writers then go by name, and each ALTER TABLE numbers the columns afresh.
+   * writers then go by name, and a later ALTER TABLE numbers the columns afresh.
    */
   private static String ifHudiReadsIt(String internalSchema) {
     try {

@@ -53,7 +53,7 @@ class SchemaChangesIT {
     table.upsert("SELECT 1 id, 'A' a, 'B' b, 'C' c, TIMESTAMP_NTZ '2020-01-01 00:00:00' at");
 
     try (AlterableTable sql = new AlterableTable(table)) {
-      sql.alter("DROP COLUMN a", "ADD COLUMNS (d STRING)");
+      sql.alter("RENAME COLUMN a TO d");
     }
 
     assertThat(Rows.of(table.assertViewsMatch().hudi().select("b", "c", "d")))
