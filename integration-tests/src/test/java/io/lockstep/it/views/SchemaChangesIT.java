@@ -50,7 +50,7 @@ class SchemaChangesIT {
   @Test
   void columnsGoByNameWhereHudiCannotReadItsOwnIds() {
     HudiTable table = HudiTable.at(folder).option("hoodie.schema.on.read.enable", true);
-    table.upsert("SELECT 1 id, 'A' a, 'B' b, 'C' c, TIMESTAMP_NTZ '2020-01-01 00:00:00' at");
+    table.upsert("SELECT 1 id, nullif('A', '') a, 'B' b, 'C' c, TIMESTAMP_NTZ '2020-01-01' at");
 
     try (AlterableTable sql = new AlterableTable(table)) {
       sql.alter("RENAME COLUMN a TO d");
