@@ -77,8 +77,8 @@ public final class FolderValues {
     } else if (text.endsWith("Z")) {
       return DateTimeUtil.microsFromInstant(Instant.parse(text));
     }
-    // Spark SQL escapes the colons even where Hudi encodes nothing else.
-    LocalDateTime local = LocalDateTime.parse(text.replace(' ', 'T').replace("%3A", ":"));
+
+    LocalDateTime local = LocalDateTime.parse(text.replace(' ', 'T'));
     return type.shouldAdjustToUTC()
         ? DateTimeUtil.microsFromInstant(Timestamp.valueOf(local).toInstant())
         : DateTimeUtil.microsFromTimestamp(local);

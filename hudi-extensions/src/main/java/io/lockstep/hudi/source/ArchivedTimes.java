@@ -11,8 +11,7 @@ final class ArchivedTimes {
   private final CompletionTimeQueryView view;
 
   ArchivedTimes(HudiTable table) {
-    HoodieTableMetaClient client =
-        MergeSetup.metaClient(table.environment(), table.config().basePath());
+    HoodieTableMetaClient client = HudiClients.open(table.environment(), table.config().basePath());
     this.view = client.getTableFormat().getTimelineFactory().createCompletionTimeQueryView(client);
   }
 

@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.hudi.internal.schema.utils.SerDeHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,21 +68,7 @@ record Commit(
         written,
         replaced,
         schema.startsWith("{") ? schema : "",
-        ifHudiReadsIt(Strings.nullToEmpty(extra.get("latest_schema"))));
-  }
-
-  /**
-   * Hudi cannot parse some types that it writes there, such as a local timestamp. Its readers and
-   * writers then go by name, and a later ALTER TABLE numbers the columns afresh.
-   */
-  private static String ifHudiReadsIt(String internalSchema) {
-    try {
-      return internalSchema.isEmpty() || SerDeHelper.fromJson(internalSchema).isEmpty()
-          ? ""
-          : internalSchema;
-    } catch (IllegalArgumentException e) {
-      return "";
-    }
+        Strings.nullToEmpty(extra.get("latest_schema")));
   }
 
   private static <V extends @Nullable Object> Map<String, V> orEmpty(@Nullable Map<String, V> map) {

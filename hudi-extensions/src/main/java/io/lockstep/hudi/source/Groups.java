@@ -45,12 +45,8 @@ final class Groups {
         schema == null || oldest == null
             ? new TreeMap<>()
             : SchemaHistory.since(table, schema.internal(), oldest);
-    DataFile newestLog =
-        slices.stream().flatMap(slice -> slice.logs().stream()).max(DataFile.BY_AGE).orElse(null);
-    this.merging =
-        schema != null && newestLog != null
-            ? new MergeSetup(table, schema, held, newestLog, oldLine)
-            : null;
+    boolean hasLogs = slices.stream().anyMatch(slice -> !slice.logs().isEmpty());
+    this.merging = schema != null && hasLogs ? new MergeSetup(table, schema, held, oldLine) : null;
     this.readsFolders = !oldLine || table.config().dropsPartitionColumns();
   }
 

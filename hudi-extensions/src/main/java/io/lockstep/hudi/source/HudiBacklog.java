@@ -131,12 +131,7 @@ final class HudiBacklog implements Backlog {
         commits.stream()
             .flatMap(commit -> commit.replacedKeys().stream())
             .collect(Collectors.toSet());
-    List<DataFile> written =
-        commits.stream()
-            .flatMap(commit -> commit.written().stream())
-            .filter(file -> !replaced.contains(file.key()))
-            .toList();
-    List<Slice> slices = everything ? finder.all() : finder.touchedBy(written);
+    List<Slice> slices = everything ? finder.all() : finder.touchedBy(commits);
     Groups groups = new Groups(table, partitioning, held, slices, isOldLine());
     boolean keepsRows = !commits.isEmpty() && commits.stream().allMatch(Commit::keepsRows);
     return new SourceChange(

@@ -39,6 +39,11 @@ record HudiInstant(
             file));
   }
 
+  /** An overwrite, a dropped partition or a clustering, once it has completed. */
+  boolean replacesGroups() {
+    return action.equals("replacecommit");
+  }
+
   long completedAtMillis(ZoneId zone) {
     if (completionTime.length() != 17) {
       return file.modifiedMillis();

@@ -61,11 +61,7 @@ record LogFiles(MergeSetup setup, @Nullable DataFile base, List<DataFile> logs)
         | IllegalArgumentException
         | UnsupportedOperationException
         | LinkageError e) {
-      // The sync goes by the type of an I/O error, which Hudi wraps.
-      for (Throwable cause : Throwables.getCausalChain(e)) {
-        Throwables.throwIfInstanceOf(cause, IOException.class);
-        Throwables.throwIfInstanceOf(cause, LockstepException.class);
-      }
+      HudiClients.throwOwnCause(e);
       throw new LockstepException(
           ("Cannot merge %s with its slice: %s. If the table has its own payload or merger, put a class that works on Avro records with Hudi 1.2 on the class path;"
                   + " or list this format under %s.")
@@ -81,7 +77,9 @@ record LogFiles(MergeSetup setup, @Nullable DataFile base, List<DataFile> logs)
       @Nullable BaseRows baseRows,
       Tasks.Action<Row> added)
       throws IOException {
-    MergeSetup.Opened table = setup.open(environment);
+    List<HoodieLogFile> files =
+        logs.stream().map(log -> new HoodieLogFile(setup.path(log), log.sizeBytes())).toList();
+    MergeSetup.Opened table = setup.open(environment, files);
     MergeContext context =
         new MergeContext(environment, setup.folderOf(logs.get(0)), table, setup, columns, baseRows);
     NestedField wholeRow = NestedField.optional(Columns.ROOT, "row", columns.schema().asStruct());
@@ -97,8 +95,7 @@ record LogFiles(MergeSetup setup, @Nullable DataFile base, List<DataFile> logs)
                 .withBaseFileOption(
                     Option.ofNullable(base)
                         .map(file -> new HoodieBaseFile(setup.path(file).toString())))
-                .withLogFiles(
-                    logs.stream().map(log -> new HoodieLogFile(setup.path(log), log.sizeBytes())))
+                .withLogFiles(files.stream())
                 .withDataSchema(table.schema())
                 .withRequestedSchema(table.schema())
                 .withInternalSchema(table.internalSchema())

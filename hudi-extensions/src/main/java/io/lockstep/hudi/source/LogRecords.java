@@ -26,8 +26,8 @@ import org.apache.hudi.common.util.collection.ExternalSpillableMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hudi's buffer of merged log records, with a plain estimate of their size. Hudi's own estimate
- * tries to attach an agent to the JVM, which takes a second and prints warnings.
+ * Hudi's buffer of merged log records, with a plain estimate of their size. Hudi's own walks each
+ * record's schema too, by reflection.
  */
 final class LogRecords extends KeyBasedFileGroupRecordBuffer<IndexedRecord> {
   private static final long OBJECT_BYTES = 32;

@@ -11,9 +11,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.generic.IndexedRecord;
-import org.apache.avro.util.ClassSecurityValidator;
 import org.apache.hudi.avro.HoodieAvroReaderContext;
-import org.apache.hudi.avro.model.HoodieDeleteRecord;
 import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieBaseFile;
@@ -37,14 +35,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class MergeContext extends HoodieAvroReaderContext {
   private static final int LOG_BUFFER_BYTES = 64 * 1024;
-
-  static {
-    // Delete blocks are decoded into Hudi's generated classes, which Avro must be told to trust.
-    ClassSecurityValidator.setGlobal(
-        ClassSecurityValidator.composite(
-            ClassSecurityValidator.getGlobal(),
-            type -> type.getPackageName().equals(HoodieDeleteRecord.class.getPackageName())));
-  }
 
   private final HoodieSchema schema;
   private final StructType columns;
@@ -115,6 +105,9 @@ final class MergeContext extends HoodieAvroReaderContext {
               .withRecordBuffer(records)
               .build()) {
         return Pair.of(records, logs.getValidBlockInstants());
+      } catch (RuntimeException | LinkageError e) {
+        records.close(); // Hudi closes only a buffer that it was given, and this may have spilled.
+        throw e;
       }
     };
   }

@@ -10,10 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.config.HoodieMemoryConfig;
-import org.apache.hudi.common.config.HoodieStorageConfig;
 import org.apache.hudi.common.config.TypedProperties;
+import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -24,7 +23,6 @@ import org.apache.hudi.common.util.Option;
 import org.apache.hudi.internal.schema.InternalSchema;
 import org.apache.hudi.internal.schema.utils.SerDeHelper;
 import org.apache.hudi.storage.StoragePath;
-import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,26 +34,33 @@ final class MergeSetup implements Serializable {
   /** Past this share of the heap, or the writer's own limit, a slice's changes spill to disk. */
   private static final int HEAP_SHARES = 16;
 
+  private static final String OPERATION = HoodieRecord.OPERATION_METADATA_FIELD;
+
   private final String basePath;
   private final int tableVersion;
   private final TableSchema schema;
   private final WriterProperties writer;
   private final TreeSet<String> held = new TreeSet<>();
   private final boolean oldMerging;
-  private final DataFile newestLog;
   private transient @Nullable Opened opened;
 
   /** Hudi's own objects for the table. */
   record Opened(
-      HoodieTableMetaClient client, HoodieSchema schema, Option<InternalSchema> internalSchema) {}
+      HoodieTableMetaClient client, HoodieSchema schema, Option<InternalSchema> internalSchema) {
 
-  MergeSetup(
-      HudiTable table,
-      TableSchema schema,
-      List<HudiInstant> held,
-      DataFile newestLog,
-      boolean oldMerging) {
-    this.newestLog = newestLog;
+    private Opened withOperation() {
+      List<String> fields = new ArrayList<>(AvroSchemas.names(schema.toAvroSchema()));
+      if (!fields.contains(OPERATION)) {
+        fields.add(AvroSchemas.META_COLUMNS.size(), OPERATION);
+      }
+      return new Opened(
+          client,
+          HoodieSchema.fromAvroSchema(AvroSchemas.withFields(schema.toAvroSchema(), fields)),
+          internalSchema);
+    }
+  }
+
+  MergeSetup(HudiTable table, TableSchema schema, List<HudiInstant> held, boolean oldMerging) {
     this.basePath = table.config().basePath();
     this.tableVersion = table.config().version();
     this.schema = schema;
@@ -64,32 +69,8 @@ final class MergeSetup implements Serializable {
     held.forEach(write -> this.held.add(write.time()));
   }
 
-  static HoodieTableMetaClient metaClient(Environment environment, String basePath) {
-    Configuration hadoop = new Configuration(environment.hadoop());
-    hadoop.setClassLoader(MergeSetup.class.getClassLoader());
-    // The writer's Hudi registers a class of its own under this scheme, in a cache that we share.
-    hadoop.setBoolean("fs.inlinefs.impl.disable.cache", true);
-    // Spark's Hudi leaves the names of its own classes in the shared configuration.
-    hadoop.unset(HoodieStorageConfig.HOODIE_IO_FACTORY_CLASS.key());
-    hadoop.unset(HoodieStorageConfig.HOODIE_STORAGE_CLASS.key());
-    return HoodieTableMetaClient.builder()
-        .setConf(new HadoopStorageConfiguration(hadoop))
-        .setBasePath(withScheme(basePath))
-        .build();
-  }
-
-  /**
-   * For a table whose active commits and properties hold no schema; empty if its files have none.
-   */
-  static String schemaOfDataFiles(Environment environment, String basePath) {
-    return new TableSchemaResolver(metaClient(environment, basePath))
-        .getTableSchemaIfPresent(false)
-        .map(HoodieSchema::toString)
-        .orElse("");
-  }
-
   StoragePath path(DataFile file) {
-    return new StoragePath(withScheme(basePath) + "/" + file.path());
+    return new StoragePath(HudiClients.withScheme(basePath) + "/" + file.path());
   }
 
   String folderOf(DataFile file) {
@@ -119,9 +100,27 @@ final class MergeSetup implements Serializable {
     return properties;
   }
 
-  synchronized Opened open(Environment environment) throws IOException {
+  /**
+   * The table as a slice with these logs needs it. Flink's changelog mode adds a column that marks
+   * deletes.
+   */
+  Opened open(Environment environment, List<HoodieLogFile> logs) throws IOException {
+    Opened plain = open(environment);
+    for (HoodieLogFile log :
+        logs.stream().sorted(HoodieLogFile.getReverseLogFileComparator()).toList()) {
+      // Null for a file of nothing but deletes or a rollback.
+      HoodieSchema logged =
+          TableSchemaResolver.readSchemaFromLogFile(plain.client.getStorage(), log.getPath());
+      if (logged != null) {
+        return logged.getField(OPERATION).isPresent() ? plain.withOperation() : plain;
+      }
+    }
+    return plain;
+  }
+
+  private synchronized Opened open(Environment environment) {
     if (opened == null) {
-      HoodieTableMetaClient client = metaClient(environment, basePath);
+      HoodieTableMetaClient client = HudiClients.open(environment, basePath);
       if (tableVersion < 8) {
         HoodieActiveTimeline timeline = client.getActiveTimeline();
         timeline.setInstants(
@@ -137,22 +136,14 @@ final class MergeSetup implements Serializable {
     return opened;
   }
 
-  /** The columns that log files hold. Flink's changelog mode adds one that marks deletes. */
-  private HoodieSchema readerSchema(HoodieTableMetaClient client) throws IOException {
+  /** The columns that log files hold. */
+  private HoodieSchema readerSchema(HoodieTableMetaClient client) {
     org.apache.avro.Schema complete = schema.complete();
     List<String> fields = new ArrayList<>(AvroSchemas.names(complete));
     fields.removeIf(
         name ->
             schema.folderColumns().contains(name)
                 && !client.getTableConfig().getOrderingFields().contains(name));
-    HoodieSchema logged =
-        TableSchemaResolver.readSchemaFromLogFile(client.getStorage(), path(newestLog));
-    String operation = HoodieRecord.OPERATION_METADATA_FIELD;
-    if (logged != null
-        && logged.getField(operation).isPresent()
-        && complete.getField(operation) == null) {
-      fields.add(AvroSchemas.META_COLUMNS.size(), operation);
-    }
     return HoodieSchema.fromAvroSchema(AvroSchemas.withFields(complete, fields));
   }
 
@@ -165,9 +156,5 @@ final class MergeSetup implements Serializable {
         ? client.createNewInstant(
             HoodieInstant.State.INFLIGHT, instant.getAction(), instant.requestedTime())
         : instant;
-  }
-
-  private static String withScheme(String path) {
-    return path.startsWith("/") ? "file:" + path : path;
   }
 }

@@ -1,6 +1,7 @@
 package io.lockstep.hudi.source;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import io.lockstep.core.config.Values;
 import io.lockstep.core.schema.Partition;
 import io.lockstep.core.schema.Partition.Transform;
@@ -94,7 +95,7 @@ final class Partitioning {
       if ((kinds.get(i) == Kind.SIMPLE && !mayBeNull) || config.dropsPartitionColumns()) {
         values.put(
             fields.get(i),
-            text.equals(PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH) ? "" : decode(text));
+            text.equals(PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH) ? "" : text);
       }
     }
     return values;
@@ -105,43 +106,36 @@ final class Partitioning {
     return EXACT_IN_TEXT.contains(type.typeId()) || type.equals(Types.TimestampType.withZone());
   }
 
-  /** One text for each field; none if slashes in values leave that open. */
+  /**
+   * One text for each field, as Hudi reads it whatever the table's settings say of Hive style and
+   * encoding; none if slashes in values leave that open.
+   */
   private List<String> split(String path) {
+    List<String> folders = Splitter.on('/').splitToList(path);
     if (fields.isEmpty()) {
       return List.of();
+    } else if (folders.size() == fields.size()) {
+      return Lists.transform(
+          folders,
+          folder ->
+              PartitionPathEncodeUtils.unescapePathName(folder.substring(folder.indexOf('=') + 1)));
     }
-    if (isSet(
-        "hoodie.datasource.write.hive_style_partitioning", path.startsWith(fields.get(0) + "="))) {
-      Matcher hiveStyle =
-          Pattern.compile(
-                  fields.stream()
-                      .map(field -> Pattern.quote(field) + "=(.*)")
-                      .collect(Collectors.joining("/")),
-                  Pattern.DOTALL)
-              .matcher(path);
-      if (hiveStyle.matches()) {
-        return IntStream.rangeClosed(1, fields.size()).mapToObj(hiveStyle::group).toList();
-      }
+    Matcher hiveStyle =
+        Pattern.compile(
+                fields.stream()
+                    .map(field -> Pattern.quote(field) + "=(.*)")
+                    .collect(Collectors.joining("/")),
+                Pattern.DOTALL)
+            .matcher(path);
+    if (hiveStyle.matches()) {
+      return IntStream.rangeClosed(1, fields.size()).mapToObj(hiveStyle::group).toList();
+    } else if (fields.size() > 1) {
+      return List.of();
     }
-    if (fields.size() == 1) {
-      return List.of(
-          config.isSet("hoodie.datasource.write.slash.separated.date.partitioning")
-              ? path.replace('/', '-')
-              : path);
-    }
-    List<String> segments = Splitter.on('/').splitToList(path);
-    return segments.size() == fields.size() ? segments : List.of();
-  }
-
-  private String decode(String text) {
-    return isSet("hoodie.datasource.write.partitionpath.urlencode", true)
-        ? PartitionPathEncodeUtils.unescapePathName(text)
-        : text;
-  }
-
-  /** Old tables and some writers do not store these. */
-  private boolean isSet(String key, boolean ifMissing) {
-    return config.get(key).isEmpty() ? ifMissing : config.isSet(key);
+    return List.of(
+        config.isSet("hoodie.datasource.write.slash.separated.date.partitioning")
+            ? path.replace('/', '-')
+            : path);
   }
 
   private Kind kindOf(String field) {

@@ -52,10 +52,7 @@ final class SliceFinder {
   /** Every slice, in the order of the groups' keys. */
   List<Slice> all() throws IOException {
     List<Commit> commits = table.files().commits(held);
-    Set<String> replaced =
-        commits.stream()
-            .flatMap(commit -> commit.replacedKeys().stream())
-            .collect(Collectors.toSet());
+    Predicate<DataFile> live = table.files().notReplacedBy(held);
     // A task that Spark gave up on can leave a base file that its commit does not name.
     Map<String, long[]> named = new HashMap<>();
     for (int i = 0; i < held.size(); i++) {
@@ -71,16 +68,23 @@ final class SliceFinder {
     Predicate<DataFile> counts =
         file -> {
           long[] names = file.isLog() ? null : named.get(file.instant());
-          return !replaced.contains(file.key())
+          return live.test(file)
               && (names == null || Arrays.binarySearch(names, Retired.hash(file.name())) >= 0);
         };
     List<Slice> slices = Collections.synchronizedList(new ArrayList<>());
     lister.forEachPartition(files -> slices.addAll(slices(files.stream().filter(counts).toList())));
+    dropOrphans(slices, counts);
     return checked(slices, counts);
   }
 
-  /** The slices of the groups that some files belong to, in the order of their keys. */
-  List<Slice> touchedBy(List<DataFile> written) throws IOException {
+  /** The slices of the groups that some commits wrote to, in the order of their keys. */
+  List<Slice> touchedBy(List<Commit> commits) throws IOException {
+    // A compaction can finish after an overwrite has replaced its groups, which stay replaced.
+    List<DataFile> written =
+        commits.stream()
+            .flatMap(commit -> commit.written().stream())
+            .filter(table.files().notReplacedBy(held))
+            .toList();
     Set<String> keys = written.stream().map(DataFile::key).collect(Collectors.toSet());
     if (!table.config().isMergeOnRead()) {
       return sorted(slices(written));
@@ -100,12 +104,7 @@ final class SliceFinder {
                     || paths.contains(file.path()));
     List<String> partitions = written.stream().map(DataFile::partition).distinct().toList();
     List<List<Slice>> found =
-        table
-            .environment()
-            .tasks()
-            .map(
-                partitions,
-                partition -> slices(lister.files(partition).stream().filter(counts).toList()));
+        table.environment().tasks().map(partitions, partition -> slicesIn(partition, counts));
     List<Slice> slices = checked(found.stream().flatMap(List::stream).toList(), counts);
     // While buckets are being resized, a write also logs to groups that do not count yet.
     if (slices.size() < slices(written).size()) {
@@ -113,6 +112,27 @@ final class SliceFinder {
           "Files that commit " + held.get(held.size() - 1).time() + " wrote are gone");
     }
     return slices;
+  }
+
+  /** Lists again each partition in which an old base file turns out to be none of the table's. */
+  private void dropOrphans(List<Slice> slices, Predicate<DataFile> counts) throws IOException {
+    List<DataFile> archived =
+        slices.stream().map(Slice::origin).filter(this::isArchivedBase).toList();
+    if (archived.isEmpty() || !table.config().hasMetadataTable()) {
+      return;
+    }
+    Map<String, Set<String>> listed = new MetadataTable(table).contradict(archived);
+    slices.removeIf(slice -> listed.containsKey(slice.origin().partition()));
+    for (Map.Entry<String, Set<String>> names : listed.entrySet()) {
+      slices.addAll(
+          slicesIn(
+              names.getKey(),
+              counts.and(file -> !isArchivedBase(file) || names.getValue().contains(file.name()))));
+    }
+  }
+
+  private List<Slice> slicesIn(String partition, Predicate<DataFile> counts) throws IOException {
+    return slices(lister.files(partition).stream().filter(counts).toList());
   }
 
   private List<Slice> slices(List<DataFile> files) {
@@ -160,6 +180,10 @@ final class SliceFinder {
   private String completionTime(String instant) {
     HudiInstant active = timeline.writes().get(instant);
     return active != null ? active.completionTime() : archive.get().completionTime(instant);
+  }
+
+  private boolean isArchivedBase(DataFile file) {
+    return !file.isLog() && timeline.isArchived(file.instant());
   }
 
   private boolean isHeld(String instant) {

@@ -52,6 +52,10 @@ record TableConfig(String basePath, Properties properties) {
     return !get("hoodie.populate.meta.fields").equalsIgnoreCase("false");
   }
 
+  boolean hasMetadataTable() {
+    return Values.list(get("hoodie.table.metadata.partitions")).contains("files");
+  }
+
   boolean dropsPartitionColumns() {
     return isSet("hoodie.datasource.write.drop.partition.columns");
   }

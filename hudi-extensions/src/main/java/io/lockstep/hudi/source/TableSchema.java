@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.hudi.internal.schema.utils.SerDeHelper;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
@@ -45,12 +46,12 @@ record TableSchema(
     for (HudiInstant write : Lists.reverse(writes)) {
       Commit commit = table.files().commit(write);
       if (!commit.avroSchema().isEmpty()) {
-        return Optional.of(of(table, commit.avroSchema(), commit.internalSchema()));
+        return Optional.of(of(table, commit.avroSchema(), ifHudiReadsIt(commit.internalSchema())));
       }
     }
     String created = table.config().createSchema();
     if (created.isEmpty() && !writes.isEmpty()) {
-      created = MergeSetup.schemaOfDataFiles(table.environment(), table.config().basePath());
+      created = HudiClients.schemaOfDataFiles(table.environment(), table.config().basePath());
     }
     return created.isEmpty() ? Optional.empty() : Optional.of(of(table, created, ""));
   }
@@ -68,6 +69,20 @@ record TableSchema(
         .forEach(fields::add);
     fields.addAll(folderColumns);
     return AvroSchemas.withFields(stored, fields);
+  }
+
+  /**
+   * Hudi cannot parse some types that it writes there, such as a local timestamp. Its readers and
+   * writers then go by name, and a later ALTER TABLE numbers the columns afresh.
+   */
+  private static String ifHudiReadsIt(String internalSchema) {
+    try {
+      return internalSchema.isEmpty() || SerDeHelper.fromJson(internalSchema).isEmpty()
+          ? ""
+          : internalSchema;
+    } catch (IllegalArgumentException e) {
+      return "";
+    }
   }
 
   private static TableSchema of(HudiTable table, String avro, String internal) {

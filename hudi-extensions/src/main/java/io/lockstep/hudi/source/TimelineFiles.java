@@ -2,6 +2,8 @@ package io.lockstep.hudi.source;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.lockstep.core.Json;
@@ -10,6 +12,7 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -19,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericData;
@@ -46,6 +50,13 @@ final class TimelineFiles {
           "filesToBeDeletedPerPartition",
           "filePath");
 
+  private static final int COMMITS_AT_ONCE = 8;
+  private static final Duration LONGEST_WRITE = Duration.ofMinutes(5);
+
+  /** By folder and file. Every commit asks for those of all the replacecommits before it. */
+  private static final Cache<List<Object>, Set<String>> REPLACED =
+      CacheBuilder.newBuilder().expireAfterAccess(Duration.ofHours(6)).softValues().build();
+
   private final Environment environment;
   private final String folder;
   private final Map<String, Commit> commits = new ConcurrentHashMap<>();
@@ -57,16 +68,28 @@ final class TimelineFiles {
   }
 
   List<Commit> commits(List<HudiInstant> instants) throws IOException {
-    return environment.tasks().map(instants, 8, this::commit);
+    return environment.tasks().map(instants, COMMITS_AT_ONCE, this::commit);
   }
 
   Commit commit(HudiInstant instant) throws IOException {
     Commit commit = commits.get(instant.time());
     if (commit == null) {
-      commit = readCommit(folder + "/" + instant.file().name());
+      commit = readCommit(instant);
       commits.put(instant.time(), commit);
     }
     return commit;
+  }
+
+  /** Whether a file's group is still part of the table after some writes. */
+  Predicate<DataFile> notReplacedBy(List<HudiInstant> writes) throws IOException {
+    List<Set<String>> replaced =
+        environment
+            .tasks()
+            .map(
+                writes.stream().filter(HudiInstant::replacesGroups).toList(),
+                COMMITS_AT_ONCE,
+                this::replacedKeys);
+    return file -> replaced.stream().noneMatch(keys -> keys.contains(file.key()));
   }
 
   /** The files that cleans have deleted, or are about to. */
@@ -81,12 +104,30 @@ final class TimelineFiles {
         .toList();
   }
 
-  private Commit readCommit(String path) throws IOException {
+  private Set<String> replacedKeys(HudiInstant instant) throws IOException {
+    List<Object> key = List.of(folder, instant.file());
+    Set<String> keys = REPLACED.getIfPresent(key);
+    if (keys == null) {
+      keys = commit(instant).replacedKeys();
+      REPLACED.put(key, keys);
+    }
+    return keys;
+  }
+
+  private Commit readCommit(HudiInstant instant) throws IOException {
+    String path = folder + "/" + instant.file().name();
     try (InputStream in = new BufferedInputStream(environment.storage().open(path), 1 << 16)) {
       in.mark(1);
       int first = in.read();
       in.reset();
       if (first < 0) {
+        // On some stores Hudi makes the file before it writes it. No listing shows what it will
+        // replace.
+        if (instant.replacesGroups()
+            && System.currentTimeMillis() - instant.file().modifiedMillis()
+                < LONGEST_WRITE.toMillis()) {
+          throw new IOException(path + " is still being written. The next sync publishes it.");
+        }
         return Commit.UNKNOWN;
       }
       if (first != DataFileConstants.MAGIC[0]) {

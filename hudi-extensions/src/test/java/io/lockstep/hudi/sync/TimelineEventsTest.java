@@ -1,8 +1,10 @@
 package io.lockstep.hudi.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lockstep.core.config.Setting;
+import io.lockstep.testing.SyntheticTable;
 import io.lockstep.testing.SyntheticTable.PendingWrite;
 import io.lockstep.testing.TableShape;
 import java.io.IOException;
@@ -260,6 +262,36 @@ class TimelineEventsTest {
     assertThat(originalViews.icebergHistory()).isEqualTo(history);
     FileUtil.fullyDelete(original.toFile());
     table.assertViewsMatch();
+  }
+
+  /** As a compaction does that was planned before the overwrite. */
+  @ParameterizedTest
+  @ValueSource(ints = {6, 9})
+  void aWriteThatEndsAfterAnOverwriteDoesNotBringItsGroupBack(int tableVersion) throws IOException {
+    SyncedTable table = newTable(tableVersion);
+    SyntheticTable.PendingWrite slow = table.hudi.beginUpsert(0, 4);
+    table.hudi.overwritePartition(0);
+    table.syncAndCompare();
+
+    slow.complete();
+
+    table.syncAndCompare();
+  }
+
+  @Test
+  void anOverwriteWhoseFileIsStillEmptyWaits() throws IOException {
+    SyncedTable table = newTable(6);
+    List<String> before = table.hudi.rows();
+    Path file =
+        table.hudi.base().resolve(".hoodie/" + table.hudi.overwritePartition(0) + ".replacecommit");
+    byte[] content = Files.readAllBytes(file);
+    Files.write(file, new byte[0]);
+
+    assertThatThrownBy(table::sync).hasMessageContaining("still being written");
+    assertThat(table.views().icebergRows()).hasValue(before);
+
+    Files.write(file, content);
+    table.syncAndCompare();
   }
 
   private SyncedTable newTable(int tableVersion) throws IOException {

@@ -15,6 +15,7 @@ import org.apache.hudi.client.SparkRDDWriteClient;
 import org.apache.hudi.client.common.HoodieSparkEngineContext;
 import org.apache.hudi.common.model.HoodieAvroRecord;
 import org.apache.hudi.common.model.HoodieKey;
+import org.apache.hudi.common.model.HoodieOperation;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.OverwriteWithLatestAvroPayload;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -44,6 +45,16 @@ final class AvroWriter {
    * @param fields the record's fields besides an int {@code id}, as JSON with single quotes
    */
   void upsert(String fields, String... records) throws IOException {
+    write(null, fields, records);
+  }
+
+  /** Logs records as rows that mark their own deletion, as Flink does in changelog mode. */
+  void retract(String fields, String... records) throws IOException {
+    write(HoodieOperation.DELETE, fields, records);
+  }
+
+  private void write(HoodieOperation operation, String fields, String... records)
+      throws IOException {
     String json =
         "{'type': 'record', 'name': 'r', 'fields': [{'name': 'id', 'type': 'int'}, %s]}"
             .formatted(fields)
@@ -57,13 +68,15 @@ final class AvroWriter {
       batch.add(
           new HoodieAvroRecord<>(
               new HoodieKey(avro.get("id").toString(), ""),
-              new OverwriteWithLatestAvroPayload(avro, 0)));
+              new OverwriteWithLatestAvroPayload(avro, 0),
+              operation));
     }
     HoodieWriteConfig config =
         HoodieWriteConfig.newBuilder()
             .withPath(table.basePath())
             .withSchema(json)
             .withProps(table.options())
+            .withAllowOperationMetadataField(operation != null)
             .build();
     try (SparkRDDWriteClient<OverwriteWithLatestAvroPayload> client =
         new SparkRDDWriteClient<>(engine, config)) {

@@ -115,6 +115,36 @@ class MergeOnReadIT {
   }
 
   @Test
+  void aCompactionThatRunsAfterAnOverwriteBringsNoRowBack() {
+    HudiTable table = table().upsert(rows(0, 5, 1));
+    table
+        .option("hoodie.compact.schedule.inline", true)
+        .option("hoodie.compact.inline.max.delta.commits", 1)
+        .upsert(rows(0, 2, 2));
+    table.without("hoodie.compact.schedule.inline").write("insert_overwrite", rows(10, 12, 3));
+
+    table.sql(
+        "CALL run_compaction(op => 'run', path => '{path}', options => 'hoodie.metadata.enable=false,hoodie.embed.timeline.server=false')");
+
+    assertThat(table.sync().assertViewsMatch().hudi().count()).isEqualTo(2);
+    assertThat(Rows.of(table.iceberg("snapshots").select("operation")))
+        .contains("{operation=\"replace\"}");
+  }
+
+  @Test
+  void aRetractedRowStaysGoneBehindALogOfNothingButDeletes() throws IOException {
+    HudiTable table = HudiTable.at(folder).mergeOnRead().withoutPlugin();
+    AvroWriter writer = new AvroWriter(table, "MERGE_ON_READ");
+    String fields = "{'name': 'n', 'type': 'int'}";
+    writer.upsert(fields, "{'id': 1, 'n': 1}", "{'id': 2, 'n': 2}", "{'id': 3, 'n': 3}");
+    writer.retract(fields, "{'id': 1, 'n': 1}");
+
+    table.write("delete", "SELECT 2 id, 2 n").sync().assertViewsMatch();
+
+    assertThat(Rows.of(table.iceberg())).containsExactly("{id=3, n=3}");
+  }
+
+  @Test
   void everyBaseRowOfAKeyChanges() {
     HudiTable table =
         table()
@@ -138,7 +168,7 @@ class MergeOnReadIT {
   }
 
   @Test
-  void changesThatOutgrowMemorySpillToDisk() {
+  void changesThatOutgrowMemorySpillToDisk(@TempDir Path spill) {
     String query =
         "SELECT id, CAST(%s AS DECIMAL(9, 2)) version, array(named_struct('at', timestamp_seconds(id))) seen, %s _hoodie_is_deleted FROM range(%d, %d)";
     HudiTable table = table().upsert(query.formatted("5", false, 0, 400));
@@ -148,7 +178,13 @@ class MergeOnReadIT {
         .upsert(query.formatted("id % 12", false, 100, 400))
         .upsert(query.formatted("id % 14", true, 50, 350));
 
-    table.option("hoodie.memory.merge.max.size", 2_000).sync().assertViewsMatch();
+    table
+        .option("hoodie.memory.merge.max.size", 2_000)
+        .option("hoodie.memory.spillable.map.path", spill)
+        .sync()
+        .assertViewsMatch();
+
+    assertThat(spill).isEmptyDirectory();
   }
 
   @Test

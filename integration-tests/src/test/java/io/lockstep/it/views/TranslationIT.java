@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lockstep.it.HudiTable;
 import io.lockstep.it.Rows;
 import io.lockstep.it.Spark;
+import io.lockstep.it.cli.Lockstep;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Timestamp;
 import java.util.List;
@@ -17,6 +20,8 @@ import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each kind of Hudi commit becomes. */
 class TranslationIT {
@@ -105,6 +110,39 @@ class TranslationIT {
   }
 
   @Test
+  void aFirstSyncLeavesOutWhatFailedTasksLeftLongAgo() throws IOException {
+    HudiTable table =
+        HudiTable.at(folder)
+            .withoutPlugin()
+            .partitionedBy("part")
+            .option("hoodie.metadata.enable", true)
+            .option("hoodie.metadata.index.column.stats.enable", false)
+            .option("hoodie.metadata.compact.max.delta.commits", 2)
+            .option("hoodie.cleaner.commits.retained", 1)
+            .option("hoodie.keep.min.commits", 2)
+            .option("hoodie.keep.max.commits", 3)
+            .write("bulk_insert", rows(0, 4));
+    Path file =
+        TableFiles.of(table)
+            .all()
+            .filter(path -> path.toString().matches(".*/p0/[^.]*\\.parquet"))
+            .findAny()
+            .orElseThrow();
+    Files.copy(file, file.resolveSibling("orphan-" + file.getFileName()));
+    Files.writeString(
+        file.resolveSibling(file.getFileName().toString().replaceFirst("_\\d+-", "_99-")),
+        "cut short");
+    for (int id = 4; id < 9; id++) {
+      table.write("bulk_insert", rows(id, id + 1));
+    }
+    assertThat(folder.resolve(".hoodie/timeline/history")).isNotEmptyDirectory();
+
+    assertThat(table.sync().assertViewsMatch().hudi().count()).isEqualTo(9);
+    assertThat(Lockstep.run("verify", "--rows", "--json", folder).assertSucceeded().output())
+        .hasLineCount(1);
+  }
+
+  @Test
   void filtersOpenFewerFiles() {
     HudiTable table =
         HudiTable.at(folder)
@@ -121,6 +159,18 @@ class TranslationIT {
     assertThat(filesOpened(table.delta())).isEqualTo(4);
     assertThat(TableFiles.of(table).own("iceberg")).isEmpty();
     assertThat(TableFiles.of(table).own("delta")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aValueThatLooksLikeAFoldersNameIsReadAsHudiReadsIt(boolean hiveStyle) {
+    HudiTable.at(folder)
+        .partitionedBy("part")
+        .option("hoodie.datasource.write.hive_style_partitioning", hiveStyle)
+        .write(
+            "insert",
+            "SELECT * FROM VALUES (1, 'part=1'), (2, 'a%20b'), (3, 'x=y=z'), (4, '50%'), (5, 'p/q=%20') v(id, part)")
+        .assertViewsMatch("part = 'a b'");
   }
 
   @Test
