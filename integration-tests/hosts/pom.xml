@@ -144,6 +144,17 @@
       </properties>
     </profile>
 
+    <profile>
+      <id>delta-2.4</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.delta</groupId>
+          <artifactId>delta-core_2.12</artifactId>
+          <version>2.4.0</version>
+        </dependency>
+      </dependencies>
+    </profile>
+
     <!-- Hudi Streamer. Its plain jar links with the Spark bundle once relocated as the bundle is. -->
     <profile>
       <id>streamer</id>

@@ -5,6 +5,7 @@ import io.lockstep.cli.config.Dataset;
 import io.lockstep.cli.config.SettingOptions;
 import io.lockstep.core.LockstepException;
 import io.lockstep.core.config.Setting;
+import io.lockstep.core.config.Settings;
 import io.lockstep.core.sync.ReleasedException;
 import io.lockstep.core.sync.SyncRequest;
 import io.lockstep.core.sync.Table;
@@ -93,8 +94,13 @@ final class ReleaseCommand implements Callable<Integer> {
   private void refuseIfUnfit(Dataset dataset, Target target) throws IOException {
     Table table = dataset.sync().table();
     ViewState state = target.open(table.context(target, table.newEnvironment())).state();
-    if (state != null
-        && state.rememberedSettings().get(Setting.READ_OPTIMIZED).contains(target.format())) {
+    Settings kept = state == null ? table.settings() : state.rememberedSettings();
+    if (table.catalogs().isEmpty() && !kept.get(Setting.CATALOGS).isEmpty()) {
+      throw new LockstepException(
+          "Cannot release without the settings of catalog %s, whose entry would stay read-only. Add the writer's with --props, or --conf %s=none."
+              .formatted(String.join(" and ", kept.get(Setting.CATALOGS)), Setting.CATALOGS.key()));
+    }
+    if (kept.get(Setting.READ_OPTIMIZED).contains(target.format())) {
       throw new LockstepException(
           "Cannot release a read-optimized view: the rows in Hudi's logs would be lost. Add --conf %s=none."
               .formatted(Setting.READ_OPTIMIZED.key()));

@@ -71,8 +71,7 @@ final class Watcher {
 
   private void note(Answer answer) {
     metrics.recordOutcome(answer.table(), answer.exitCode() == Answer.FINE);
-    String trouble =
-        answer.failures().stream().map(Failure::describe).collect(Collectors.joining());
+    String trouble = Failure.describeAll(answer.failures());
     if (!trouble.equals(troubles.put(answer.table(), trouble))) {
       console.print(answer);
     }

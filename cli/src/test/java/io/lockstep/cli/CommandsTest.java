@@ -147,6 +147,18 @@ class CommandsTest {
   }
 
   @Test
+  void releaseNeedsTheSettingsOfTheViewsCatalogs() {
+    String catalog = "--conf=hoodie.lockstep.catalogs=jdbc";
+    String uri =
+        "--conf=hoodie.lockstep.catalog.jdbc.uri=jdbc:sqlite:" + folder.resolve("catalog.db");
+    Run.of("sync", catalog, uri, base).exits(0);
+
+    Run.of("release", base, "--format", "iceberg", "--yes")
+        .exits(1, "the settings of catalog jdbc");
+    Run.of("release", base, "--format", "iceberg", "--yes", catalog, uri).exits(0);
+  }
+
+  @Test
   void releaseRefusesADamagedView() throws IOException {
     Run.of("sync", base).exits(0);
     Tables.edit(base.resolve("_delta_log/00000000000000000000.json"), "\\{\"add\":.*\\n", "");

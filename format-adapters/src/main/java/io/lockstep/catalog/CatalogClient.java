@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.Optional;
 
 /**
- * A connection to one catalog. It deletes no file. Thread-safe.
+ * A connection to one catalog. It deletes no file of the view or the source. Thread-safe.
  *
  * <p>A write that lost a race throws Iceberg's {@code CommitFailedException} or {@code
  * AlreadyExistsException}, and the caller looks again.

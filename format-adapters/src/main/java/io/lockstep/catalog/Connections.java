@@ -10,9 +10,7 @@ import io.lockstep.core.catalog.ViewHead;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import org.apache.hadoop.conf.Configuration;
 import org.slf4j.Logger;
@@ -82,7 +80,12 @@ final class Connections {
   /** A client, and the heads that this process has registered through it. */
   static final class Connection {
     private final CatalogClient client;
-    private final Map<TableName, List<Object>> heads = new ConcurrentHashMap<>();
+
+    /**
+     * Soon forgotten, so that an entry which someone else changes is mended on an idle table too.
+     */
+    private final Cache<TableName, List<Object>> heads =
+        CacheBuilder.newBuilder().expireAfterWrite(Duration.ofMinutes(1)).build();
 
     private Connection(CatalogClient client) {
       this.client = client;
@@ -93,7 +96,7 @@ final class Connections {
     }
 
     boolean hasRegistered(TableName name, ViewHead head) {
-      return identity(head).equals(heads.get(name));
+      return identity(head).equals(heads.getIfPresent(name));
     }
 
     void registered(TableName name, ViewHead head) {

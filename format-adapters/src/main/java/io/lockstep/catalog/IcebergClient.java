@@ -14,6 +14,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Catalog;
@@ -160,13 +161,20 @@ final class IcebergClient implements CatalogClient {
       // Expired already, so a later head is on its way.
       return;
     }
-    Optional<TableMetadata> caughtUp =
-        MetadataChanges.apply(read, head.get(), view.head().version());
-    if (caughtUp.isPresent()) {
-      table.commit(read, caughtUp.get());
-    } else {
+    long version = view.head().version();
+    if (MetadataChanges.apply(read, head.get(), version).isEmpty()) {
       replace(name, view);
+      return;
     }
+    TableMetadata entry = read;
+    for (Snapshot snapshot : MetadataChanges.passed(read, head.get())) {
+      table.commit(entry, MetadataChanges.step(entry, head.get(), snapshot));
+      entry = table.current();
+      if (entry.lastSequenceNumber() != snapshot.sequenceNumber()) {
+        throw new CommitFailedException("%s was changed by another writer", name);
+      }
+    }
+    table.commit(entry, MetadataChanges.apply(entry, head.get(), version).orElseThrow());
   }
 
   /** For an entry whose history the view does not continue, as when the table was made anew. */

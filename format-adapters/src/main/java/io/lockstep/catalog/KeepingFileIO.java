@@ -2,8 +2,10 @@ package io.lockstep.catalog;
 
 import com.google.common.base.Suppliers;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.hadoop.HadoopFileIO;
 import org.apache.iceberg.hadoop.HadoopInputFile;
 import org.apache.iceberg.hadoop.HadoopOutputFile;
 import org.apache.iceberg.io.FileIO;
@@ -11,13 +13,16 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 
 /**
- * The only file access that catalog classes get: the writer's Hadoop file systems, without deletes.
- * Iceberg's catalogs delete the metadata file of a registration that fails, and that file is the
- * view's. Public because Iceberg loads it by name.
+ * The only file access that catalog classes get: the writer's Hadoop file systems. It deletes
+ * nothing but the metadata files that a catalog wrote itself. Iceberg's catalogs delete the file of
+ * a registration that fails, and that file is the view's. Public because Iceberg loads it by name.
  */
 public final class KeepingFileIO implements FileIO, Configurable {
   private static final long serialVersionUID = 1L;
   private static final String S3_IMPL = "fs.s3.impl";
+
+  private static final Pattern OF_A_CATALOG =
+      Pattern.compile("/\\.lockstep/iceberg/metadata/\\d+-[^/]+\\.metadata\\.json$");
 
   private transient Supplier<Configuration> conf = Configuration::new;
 
@@ -63,5 +68,9 @@ public final class KeepingFileIO implements FileIO, Configurable {
   }
 
   @Override
-  public void deleteFile(String path) {}
+  public void deleteFile(String path) {
+    if (OF_A_CATALOG.matcher(path).find()) {
+      new HadoopFileIO(getConf()).deleteFile(path);
+    }
+  }
 }

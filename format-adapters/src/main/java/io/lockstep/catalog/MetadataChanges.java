@@ -1,8 +1,7 @@
 package io.lockstep.catalog;
 
-import static org.apache.iceberg.TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED;
-
 import com.google.common.collect.Sets;
+import io.lockstep.core.view.ViewState;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +12,7 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
 
@@ -21,7 +21,8 @@ final class MetadataChanges {
   /** What a takeover or a release removes. Other properties may be the catalog's own. */
   private static final Pattern REMOVABLE =
       Pattern.compile(
-          "lockstep\\.(?!version$).*|gc\\.enabled|write\\.(meta)?data\\.path|XTABLE_METADATA");
+          "lockstep\\.(?!version$).*|gc\\.enabled|write\\.(meta)?data\\.path|"
+              + ViewState.XTABLE_CURSOR);
 
   private MetadataChanges() {}
 
@@ -30,16 +31,41 @@ final class MetadataChanges {
     if (!view.uuid().equals(entry.uuid()) || view.formatVersion() < entry.formatVersion()) {
       return Optional.empty();
     }
-    TableMetadata.Builder changed = TableMetadata.buildFrom(entry);
     try {
-      changed.upgradeFormatVersion(view.formatVersion()).setLocation(view.location());
-      copyLayout(entry, view, changed);
+      TableMetadata.Builder changed = shaped(entry, view);
       copySnapshots(entry, view, changed);
-      copyProperties(entry, view, version, changed);
+      changed.setProperties(Map.of(StoredView.VERSION, Long.toString(version)));
       return Optional.of(changed.build()).filter(result -> hasSameIds(result, view));
     } catch (ValidationException | IllegalArgumentException e) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * The snapshots that the view has had between the entry's and its own. Each needs a commit to
+   * itself: a catalog logs only a commit's last snapshot, and time travel goes by that log.
+   */
+  static List<Snapshot> passed(TableMetadata entry, TableMetadata view) {
+    return view.snapshotLog().stream()
+        .map(logged -> view.snapshot(logged.snapshotId()))
+        .filter(
+            snapshot ->
+                snapshot.sequenceNumber() > entry.lastSequenceNumber()
+                    && !snapshot.equals(view.currentSnapshot()))
+        .toList();
+  }
+
+  /** The entry at one of the {@link #passed} snapshots. */
+  static TableMetadata step(TableMetadata entry, TableMetadata view, Snapshot snapshot) {
+    return shaped(entry, view).setBranchSnapshot(snapshot, SnapshotRef.MAIN_BRANCH).build();
+  }
+
+  private static TableMetadata.Builder shaped(TableMetadata entry, TableMetadata view) {
+    TableMetadata.Builder changed = TableMetadata.buildFrom(entry);
+    changed.upgradeFormatVersion(view.formatVersion()).setLocation(view.location());
+    copyLayout(entry, view, changed);
+    copyProperties(entry, view, changed);
+    return changed;
   }
 
   private static void copyLayout(
@@ -74,11 +100,9 @@ final class MetadataChanges {
   }
 
   private static void copyProperties(
-      TableMetadata entry, TableMetadata view, long version, TableMetadata.Builder changed) {
+      TableMetadata entry, TableMetadata view, TableMetadata.Builder changed) {
     Map<String, String> properties = new HashMap<>(view.properties());
-    properties.put(StoredView.VERSION, Long.toString(version));
-    // The catalog's metadata log starts with the view's own files.
-    properties.put(METADATA_DELETE_AFTER_COMMIT_ENABLED, "false");
+    properties.remove(StoredView.VERSION);
     properties.entrySet().removeAll(entry.properties().entrySet());
     changed.setProperties(properties);
     changed.removeProperties(

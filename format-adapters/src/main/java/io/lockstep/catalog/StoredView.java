@@ -7,6 +7,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
 import io.lockstep.core.catalog.ViewHead;
+import io.lockstep.core.view.ViewState;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,7 +29,7 @@ final class StoredView {
   static final String VERSION = "lockstep.version";
 
   private static final String COLUMNS_HASH = "lockstep.columns-hash";
-  private static final String XTABLE_CURSOR = "XTABLE_METADATA";
+
   private static final Pattern VERSION_FILE = Pattern.compile("v(\\d{1,18})\\.metadata\\.json");
 
   private final ViewHead head;
@@ -120,7 +121,13 @@ final class StoredView {
     }
     long version =
         Math.max(versionOf(entry.metadataFileLocation()), markedVersion(entry.properties()));
-    boolean current = version == head.version() && head.tableId().equals(entry.uuid());
+    // An engine's commit keeps the marked version, and changes the snapshot.
+    boolean current =
+        version == head.version()
+            && head.tableId().equals(entry.uuid())
+            && metadata()
+                .map(own -> Objects.equals(snapshotIdOf(own), snapshotIdOf(entry)))
+                .orElse(true);
     return new Standing(true, current, entry.uuid(), version);
   }
 
@@ -133,7 +140,7 @@ final class StoredView {
     String file = entry.metadataFileLocation();
     return head.tableId().equals(entry.uuid())
         || Locations.same(entry.location(), head.location())
-        || (entry.properties().containsKey(XTABLE_CURSOR) && file != null && holds(file));
+        || (entry.properties().containsKey(ViewState.XTABLE_CURSOR) && file != null && holds(file));
   }
 
   private long versionOf(@Nullable String file) {
@@ -142,6 +149,10 @@ final class StoredView {
     }
     Matcher name = VERSION_FILE.matcher(file.substring(folderOf(file).length()));
     return name.matches() ? Long.parseLong(name.group(1)) : Standing.UNKNOWN_VERSION;
+  }
+
+  private static @Nullable Long snapshotIdOf(TableMetadata table) {
+    return table.currentSnapshot() == null ? null : table.currentSnapshot().snapshotId();
   }
 
   private static long markedVersion(Map<String, String> properties) {

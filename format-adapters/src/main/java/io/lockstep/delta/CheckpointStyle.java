@@ -27,7 +27,7 @@ record CheckpointStyle(ViewContext context, SourceTable source, Settings setting
     Checkpoints choice = settings.get(Setting.DELTA_CHECKPOINTS);
     boolean inSourcesWay =
         source.parsesForeignParquetNames() && context.root().equals(context.sourcePath());
-    return identity.features().contains(Identity.V2_CHECKPOINT)
+    return identity.hasV2Checkpoints()
         || choice == Checkpoints.V2
         || (choice == Checkpoints.AUTO && inSourcesWay);
   }

@@ -50,10 +50,7 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
     long version = head.log.newestVersion();
     Optional<Checkpoint> base = reader().base(version);
     long baseVersion = base.map(Checkpoint::version).orElse(head.origin());
-    long earned =
-        version / VERSIONS_PER_PART
-            - Math.max(0, sinceVersion) / VERSIONS_PER_PART
-            + ROWS_PER_ACTION * actions / FILES_PER_PART;
+    long earned = partsEarned(Math.max(0, sinceVersion), version, actions);
     Checkpoint next =
         head.log
             .newestCheckpoint(
@@ -84,8 +81,7 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
 
   /** Points readers at the newest checkpoint, unless the pointer is known to be there already. */
   void mendPointer() throws IOException {
-    Checkpoint newest =
-        head.log.newestCheckpoint(head.origin(), Long.MAX_VALUE, head.log::isVisible).orElse(null);
+    Checkpoint newest = head.visibleCheckpoint().orElse(null);
     if (newest == null
         || head.pointer >= newest.version()
         || head.readPointer(context.storage()) >= newest.version()) {
@@ -105,6 +101,16 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
         .overwrite(
             head.log.pathOf(LogFolder.LAST_CHECKPOINT), Json.MAPPER.writeValueAsBytes(pointer));
     head.pointer = newest.version();
+  }
+
+  /** A rate below one is kept up over the versions, so that no remainder need be stored. */
+  private static long partsEarned(long sinceVersion, long version, long actions) {
+    double byActions =
+        (double) ROWS_PER_ACTION * actions / FILES_PER_PART / Math.max(1, version - sinceVersion);
+    double perVersion = Math.max(1.0 / VERSIONS_PER_PART, byActions);
+    return Math.max(
+        (long) (version * perVersion) - (long) (sinceVersion * perVersion),
+        ROWS_PER_ACTION * actions / FILES_PER_PART);
   }
 
   private void writeParts(Checkpoint next, List<Integer> due, Optional<Checkpoint> base)
@@ -153,7 +159,8 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
       throws IOException {
     List<Row> rows = new ArrayList<>();
     if (part == 0 && !next.sidecars()) {
-      tableActions(stampAt(next.version()))
+      stampAt(next.version())
+          .tableActions()
           .forEach(action -> rows.add(CheckpointRows.toRow(action)));
     }
     for (int old :
@@ -188,11 +195,11 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
   private void complete(Checkpoint next, Optional<Checkpoint> base) throws IOException {
     if (next.sidecars()) {
       Stamp stamp = stampAt(next.version());
-      if (stamp.identity().features().contains(Identity.V2_CHECKPOINT)) {
+      if (stamp.identity().hasV2Checkpoints()) {
         List<Action> actions =
             Lists.newArrayList(
                 new Action("checkpointMetadata", Json.object().put("version", next.version())));
-        actions.addAll(tableActions(stamp));
+        actions.addAll(stamp.tableActions());
         IntStream.range(0, next.parts())
             .forEach(
                 part -> actions.add(new Action("sidecar", describe(next, next.partName(part)))));
@@ -200,7 +207,10 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
       }
     }
     head.segments.keySet().removeIf(segment -> segment.first() <= next.version());
-    if (base.isPresent() && !head.log.isVisible(base.get())) {
+    // With the feature, another process may have listed the sidecars for readers, or be about to.
+    if (base.isPresent()
+        && !head.log.isVisible(base.get())
+        && !stampAt(base.get().version()).identity().hasV2Checkpoints()) {
       context
           .tasks()
           .forEach(
@@ -229,12 +239,6 @@ record CheckpointWriter(ViewContext context, DeltaHead head) {
         version == head.log.newestVersion()
             ? head.stamp
             : Stamp.read(context.storage(), head.commitPath(version)));
-  }
-
-  private static List<Action> tableActions(Stamp stamp) {
-    return List.of(
-        new Action(Action.PROTOCOL, stamp.identity().protocol()),
-        new Action(Action.METADATA, stamp.identity().metadata(stamp.state())));
   }
 
   private LogReader reader() {

@@ -64,7 +64,7 @@ final class DeltaDraft implements Draft {
         new FileStats(
             plan.model(),
             plan.settings(),
-            plan.rebuild() ? null : requireNonNull(head.stamp).identity().skippingColumns());
+            plan.rebuild() ? null : requireNonNull(head.stamp).skippingColumnsOf(plan.model()));
     if (plan.rebuild()) {
       new LogReader(context, head)
           .everything().stream()
@@ -126,14 +126,10 @@ final class DeltaDraft implements Draft {
             plan.rebuild() ? version : head.origin(),
             fileCount,
             new Retired(publication.retiredOrigins(), List.copyOf(retiredFiles)));
-    List<Action> table = new ArrayList<>();
-    boolean sameIdentity = old != null && old.identity().equals(stamp.identity());
-    if (!sameIdentity || plan.rebuild()) {
-      table.add(new Action(Action.PROTOCOL, stamp.identity().protocol()));
-    }
-    if (old == null || !table.isEmpty() || looksDifferent(old, stamp)) {
-      table.add(new Action(Action.METADATA, stamp.identity().metadata(state)));
-    }
+    List<Action> table =
+        old == null || plan.rebuild() || looksDifferent(old, stamp)
+            ? stamp.tableActions()
+            : List.of();
     ByteSource info =
         Action.lines(List.of(new Action("commitInfo", stamp.commitInfo(publication.operation()))));
     view.commit(
@@ -143,8 +139,7 @@ final class DeltaDraft implements Draft {
         actionCount);
     if (out.getCount() <= LogReader.KEPT_BYTES) {
       kept.addAll(0, table);
-      head.segments.put(
-          new LogFolder.Segment(LogFolder.commitName(version), version, version), kept);
+      head.keep(new LogFolder.Segment(LogFolder.commitName(version), version, version), kept);
     }
   }
 
@@ -235,7 +230,7 @@ final class DeltaDraft implements Draft {
     boolean sameInputs =
         old.state().model().equals(next.state().model())
             && old.state().settings().equals(next.state().settings());
-    return !sameInputs
-        && !old.identity().metadata(old.state()).equals(next.identity().metadata(next.state()));
+    return !old.identity().equals(next.identity())
+        || (!sameInputs && !old.tableActions().equals(next.tableActions()));
   }
 }

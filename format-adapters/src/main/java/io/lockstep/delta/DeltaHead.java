@@ -2,12 +2,12 @@ package io.lockstep.delta;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lockstep.core.Json;
-import io.lockstep.core.LockstepException;
-import io.lockstep.core.config.Setting;
 import io.lockstep.core.storage.FileInfo;
 import io.lockstep.core.storage.Storage;
+import io.lockstep.core.view.Refusals;
 import io.lockstep.core.view.Retired;
 import io.lockstep.core.view.View;
 import io.lockstep.core.view.ViewContext;
@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known of a Delta view's newest version. One sync at a time has it. */
 final class DeltaHead {
+  private static final int HEAP_SHARES = 6;
+
   final LogFolder log;
 
   /**
@@ -51,10 +53,18 @@ final class DeltaHead {
   static DeltaHead load(ViewContext context) throws IOException {
     DeltaHead head = new DeltaHead(LogFolder.list(context));
     long version = head.log.newestVersion();
-    Stamp stamp = version < 0 ? null : Stamp.read(context.storage(), head.commitPath(version));
+    if (version < 0) {
+      return head;
+    }
+    Stamp stamp;
+    try {
+      stamp = Stamp.read(context.storage(), head.commitPath(version));
+    } catch (JsonProcessingException e) {
+      throw Refusals.damaged(head.log.path(), head.commitPath(version), e);
+    }
     if (stamp != null) {
       head.advance(version, stamp);
-    } else if (version >= 0) {
+    } else {
       head.inherit(context, version);
     }
     return head;
@@ -80,6 +90,25 @@ final class DeltaHead {
     return stamp == null ? 0 : stamp.origin();
   }
 
+  /** The newest checkpoint that readers can start from. */
+  Optional<Checkpoint> visibleCheckpoint() {
+    return log.newestCheckpoint(origin(), Long.MAX_VALUE, log::isVisible);
+  }
+
+  /**
+   * How many more bytes of segments may be kept. The longer the log, the more are read each time.
+   */
+  long roomForSegments() {
+    return Runtime.getRuntime().maxMemory() / HEAP_SHARES
+        - segments.keySet().stream().mapToLong(log::sizeOf).sum();
+  }
+
+  void keep(LogFolder.Segment segment, List<Action> actions) {
+    if (log.sizeOf(segment) <= roomForSegments()) {
+      segments.put(segment, actions);
+    }
+  }
+
   String commitPath(long version) {
     return log.pathOf(LogFolder.commitName(version));
   }
@@ -93,7 +122,7 @@ final class DeltaHead {
   private void inherit(ViewContext context, long version) throws IOException {
     for (long earlier : log.commits().descendingKeySet().stream().skip(1).limit(1).toList()) {
       if (Stamp.read(context.storage(), commitPath(earlier)) != null) {
-        throw foreignCommit(version);
+        throw Refusals.foreignCommit(log.path(), commitPath(version));
       }
     }
     JsonNode metadata =
@@ -104,18 +133,10 @@ final class DeltaHead {
                 .findAny()
                 .orElse(Json.object());
     if (metadata.path("configuration").has(Identity.MARK)) {
-      throw foreignCommit(version);
-    } else if (!metadata.path("configuration").has("XTABLE_METADATA")) {
-      throw new LockstepException(
-          "%s holds a Delta table that is not Lockstep's or XTable's. Move it away, or put the views elsewhere with %s."
-              .formatted(log.path(), Setting.VIEWS_PATH.key()));
+      throw Refusals.foreignCommit(log.path(), commitPath(version));
+    } else if (!metadata.path("configuration").has(ViewState.XTABLE_CURSOR)) {
+      throw Refusals.foreignTable(log.path(), "a Delta");
     }
     inheritedMetadata = metadata;
-  }
-
-  private LockstepException foreignCommit(long version) {
-    return new LockstepException(
-        "Another program committed %s, and the view may no longer match Hudi. Stop that program, delete %s and sync again."
-            .formatted(commitPath(version), log.path()));
   }
 }

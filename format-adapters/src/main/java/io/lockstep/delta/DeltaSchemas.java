@@ -30,7 +30,8 @@ final class DeltaSchemas {
   }
 
   static boolean hasDefaults(Schema schema) {
-    return schema.columns().stream().anyMatch(field -> defaultOf(field) != null);
+    return TypeUtil.indexById(schema.asStruct()).values().stream()
+        .anyMatch(field -> defaultOf(field) != null);
   }
 
   private JsonNode type(Type type) {

@@ -133,12 +133,16 @@ final class DeltaView implements View {
         stored.origins(), Lists.transform(stored.ownFiles(), file -> context.root() + "/" + file));
   }
 
-  /** The log can only be cut at a checkpoint. */
+  /**
+   * The log can only be cut at a checkpoint, and a running query may have begun before that was
+   * whole.
+   */
   @Override
   public void discardBefore(long version) throws IOException {
     head.retired.keySet().removeIf(number -> number <= version);
     Optional<Checkpoint> start =
-        head.log.newestCheckpoint(head.origin(), version, head.log::isVisible);
+        head.log.newestCheckpoint(
+            head.origin(), version, checkpoint -> head.log.wasVisibleAt(checkpoint, version));
     List<String> names = new ArrayList<>(head.log.forgetAbandoned());
     start.ifPresent(
         checkpoint ->
@@ -194,15 +198,13 @@ final class DeltaView implements View {
   @Override
   public void release() throws IOException {
     Stamp stamp = requireNonNull(head.stamp);
-    Identity open = stamp.identity().unguarded();
     long timeMillis = Math.max(System.currentTimeMillis(), stamp.state().timeMillis() + 1);
     List<Action> actions =
-        List.of(
+        Lists.newArrayList(
             new Action(
                 "commitInfo",
-                Stamp.commitInfo(UUID.randomUUID().toString(), timeMillis, "DROP FEATURE")),
-            new Action(Action.PROTOCOL, open.protocol()),
-            new Action(Action.METADATA, open.metadata(stamp.state())));
+                Stamp.commitInfo(UUID.randomUUID().toString(), timeMillis, "DROP FEATURE")));
+    actions.addAll(stamp.identity().unguarded().actions(stamp.state()));
     if (!context.storage().createIfAbsent(head.commitPath(nextVersion()), Action.lines(actions))) {
       throw new ConflictException(head.commitPath(nextVersion()));
     }

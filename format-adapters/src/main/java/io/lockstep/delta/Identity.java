@@ -40,6 +40,7 @@ record Identity(
   static final String V2_CHECKPOINT = "v2Checkpoint";
   static final String MARK = "lockstep.format";
 
+  private static final String FILE_RETENTION = "delta.deletedFileRetentionDuration";
   private static final String COMMIT_TIMES = "inCommitTimestamp";
   private static final Set<String> READER_FEATURES =
       Set.of(DELETION_VECTORS, V2_CHECKPOINT, "timestampNtz", "columnMapping");
@@ -85,6 +86,16 @@ record Identity(
     return new Identity(id, name, createdMillis, all, configuration, skipping);
   }
 
+  boolean hasV2Checkpoints() {
+    return features.contains(V2_CHECKPOINT);
+  }
+
+  /** The protocol and the metadata. */
+  List<Action> actions(ViewState state) {
+    return List.of(
+        new Action(Action.PROTOCOL, protocol()), new Action(Action.METADATA, metadata(state)));
+  }
+
   Identity unguarded() {
     return new Identity(
         id,
@@ -95,7 +106,7 @@ record Identity(
         skippingColumns);
   }
 
-  ObjectNode protocol() {
+  private ObjectNode protocol() {
     List<String> forReaders = features.stream().filter(READER_FEATURES::contains).toList();
     ObjectNode protocol =
         Json.object()
@@ -108,7 +119,7 @@ record Identity(
     return protocol;
   }
 
-  ObjectNode metadata(ViewState state) {
+  private ObjectNode metadata(ViewState state) {
     Settings settings = state.rememberedSettings();
     Schema schema = state.model().presented(settings);
     Columns columns = state.model().columns();
@@ -121,16 +132,10 @@ record Identity(
     ObjectNode properties =
         metadata.putObject("configuration").put("delta.enableInCommitTimestamps", "true");
     new TreeMap<>(configuration).forEach(properties::put);
-    if (features.contains(GUARD)) {
-      properties.put(MARK, Integer.toString(ViewState.FORMAT));
-      // Spark writes its files before it finds that it may not commit.
-      // This keeps them out of Hudi's partitions.
-      properties.put("delta.randomizeFilePrefixes", "true");
-    }
     if (features.contains(DELETION_VECTORS)) {
       properties.put("delta.enableDeletionVectors", "true");
     }
-    if (features.contains(V2_CHECKPOINT)) {
+    if (hasV2Checkpoints()) {
       properties.put("delta.checkpointPolicy", "v2");
     }
     if (mapsColumns(state)) {
@@ -146,9 +151,23 @@ record Identity(
     if (hours > DELTAS_OWN_RETENTION_HOURS) {
       // Readers refuse to travel further back than these allow.
       properties.put("delta.logRetentionDuration", "interval " + hours + " hours");
-      properties.put("delta.deletedFileRetentionDuration", "interval " + hours + " hours");
+      properties.put(FILE_RETENTION, "interval " + hours + " hours");
+    }
+    if (features.contains(GUARD)) {
+      guard(properties);
     }
     return metadata;
+  }
+
+  /** For the engines that act before they look at the table's features. */
+  private static void guard(ObjectNode properties) {
+    properties.put(MARK, Integer.toString(ViewState.FORMAT));
+    // Spark writes its files before it finds that it may not commit.
+    // This keeps them out of Hudi's partitions.
+    properties.put("delta.randomizeFilePrefixes", "true");
+    // Before Delta 3.1, VACUUM deletes every file that the view does not list and that is older
+    // than this. It refuses a shorter RETAIN.
+    properties.put(FILE_RETENTION, "interval 18250 days");
   }
 
   /** Lower-cased names need column mapping only if some name really differs from the files'. */

@@ -17,11 +17,7 @@ record LogCompactor(ViewContext context, DeltaHead head) {
   /** Covers the spans that ended after a version. */
   void advance(long sinceVersion) throws IOException {
     long version = head.log.newestVersion();
-    long checkpoint =
-        head.log
-            .newestCheckpoint(head.origin(), version, head.log::isVisible)
-            .map(Checkpoint::version)
-            .orElse(head.origin());
+    long checkpoint = head.visibleCheckpoint().map(Checkpoint::version).orElse(head.origin());
     for (int span : SPANS) {
       for (long last = (Math.max(0, sinceVersion) / span + 1) * span;
           last <= version;
@@ -36,7 +32,7 @@ record LogCompactor(ViewContext context, DeltaHead head) {
   private void compact(long first, long last) throws IOException {
     LogReader reader = new LogReader(context, head);
     List<LogFolder.Segment> parts = head.log.cover(first, last);
-    if (parts.stream().mapToLong(reader::sizeOf).sum() > LogReader.KEPT_BYTES) {
+    if (parts.stream().mapToLong(head.log::sizeOf).sum() > LogReader.KEPT_BYTES) {
       return; // Such commits bring the next checkpoint near.
     }
     Map<String, Action> newest = new LinkedHashMap<>();
@@ -47,7 +43,7 @@ record LogCompactor(ViewContext context, DeltaHead head) {
       ByteSource content = Action.lines(newest.values());
       context.storage().createIfAbsent(head.log.pathOf(compacted.name()), content);
       head.log.written(compacted.name(), content.size());
-      head.segments.put(compacted, List.copyOf(newest.values()));
+      head.keep(compacted, List.copyOf(newest.values()));
     }
   }
 }

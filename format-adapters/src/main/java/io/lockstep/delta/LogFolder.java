@@ -93,6 +93,11 @@ final class LogFolder {
     return files.getOrDefault(version, Map.of()).get(name);
   }
 
+  long sizeOf(Segment segment) {
+    FileInfo file = file(segment.first(), segment.name());
+    return file == null ? 0 : file.sizeBytes();
+  }
+
   void written(String name, long sizeBytes) {
     add(name, new FileInfo(name, false, sizeBytes, System.currentTimeMillis()));
   }
@@ -114,6 +119,15 @@ final class LogFolder {
     return checkpoint.sidecars()
         ? file(checkpoint.version(), checkpoint.manifestName()) != null
         : isComplete(checkpoint);
+  }
+
+  /** Whether every reader of a version, however early, could start from it. */
+  boolean wasVisibleAt(Checkpoint checkpoint, long version) {
+    FileInfo commit = file(version, commitName(version));
+    return commit != null
+        && isVisible(checkpoint)
+        && requireNonNull(files.get(checkpoint.version())).values().stream()
+            .allMatch(file -> file.modifiedMillis() <= commit.modifiedMillis());
   }
 
   /** The newest checkpoint between two versions, both included, that passes a test. */

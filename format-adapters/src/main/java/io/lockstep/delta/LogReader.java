@@ -9,7 +9,6 @@ import io.lockstep.core.Json;
 import io.lockstep.core.parquet.Row;
 import io.lockstep.core.run.Tasks;
 import io.lockstep.core.schema.Columns;
-import io.lockstep.core.storage.FileInfo;
 import io.lockstep.core.view.ViewContext;
 import io.lockstep.delta.LogFolder.Segment;
 import java.io.IOException;
@@ -64,10 +63,7 @@ record LogReader(ViewContext context, DeltaHead head) {
     context
         .tasks()
         .forEach(
-            segments.stream()
-                .filter(
-                    segment -> !head.segments.containsKey(segment) && sizeOf(segment) <= KEPT_BYTES)
-                .toList(),
+            toKeep(segments),
             segment -> {
               List<Action> all = new ArrayList<>();
               stream(open(segment), all::add);
@@ -81,6 +77,20 @@ record LogReader(ViewContext context, DeltaHead head) {
         kept.forEach(actions);
       }
     }
+  }
+
+  /** The segments that are not in memory, as far as they fit there. */
+  private List<Segment> toKeep(List<Segment> segments) {
+    List<Segment> fitting = new ArrayList<>();
+    long room = head.roomForSegments();
+    for (Segment segment : segments) {
+      long bytes = head.log.sizeOf(segment);
+      if (!head.segments.containsKey(segment) && bytes <= Math.min(room, KEPT_BYTES)) {
+        fitting.add(segment);
+        room -= bytes;
+      }
+    }
+    return fitting;
   }
 
   /** The live files of some groups, without their statistics. */
@@ -111,11 +121,6 @@ record LogReader(ViewContext context, DeltaHead head) {
 
   InputStream open(Segment segment) throws IOException {
     return context.storage().open(head.log.pathOf(segment.name()));
-  }
-
-  long sizeOf(Segment segment) {
-    FileInfo file = head.log.file(segment.first(), segment.name());
-    return file == null ? 0 : file.sizeBytes();
   }
 
   private Collection<Action> state(

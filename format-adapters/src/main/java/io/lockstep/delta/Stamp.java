@@ -2,10 +2,10 @@ package io.lockstep.delta;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lockstep.core.Json;
+import io.lockstep.core.schema.TableModel;
 import io.lockstep.core.storage.Storage;
 import io.lockstep.core.view.Publication;
 import io.lockstep.core.view.Retired;
@@ -14,6 +14,8 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.List;
+import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +32,8 @@ record Stamp(
 
   /** The stamp of a commit; null if another program wrote it. */
   static @Nullable Stamp read(Storage storage, String commitPath) throws IOException {
-    try (InputStream in = storage.open(commitPath);
-        JsonParser parser = Json.MAPPER.createParser(in)) {
-      JsonNode line = parser.readValueAsTree();
-      JsonNode stamp = line == null ? null : line.path("commitInfo").get(FIELD);
+    try (InputStream in = storage.open(commitPath)) {
+      JsonNode stamp = Json.MAPPER.readValue(in, JsonNode.class).path("commitInfo").get(FIELD);
       if (stamp == null) {
         return null;
       }
@@ -51,6 +51,21 @@ record Stamp(
     } catch (FileNotFoundException e) {
       return false;
     }
+  }
+
+  /**
+   * The columns that readers can still skip by under a later model. A file that lacks a column
+   * stays in place when that is renamed, and its statistics keep the old name.
+   */
+  List<Integer> skippingColumnsOf(TableModel later) {
+    Schema before = state.model().columns().schema();
+    return identity.skippingColumns().stream()
+        .filter(id -> before.findColumnName(id).equals(later.columns().schema().findColumnName(id)))
+        .toList();
+  }
+
+  List<Action> tableActions() {
+    return identity.actions(state);
   }
 
   ObjectNode commitInfo(Publication.Operation operation) {

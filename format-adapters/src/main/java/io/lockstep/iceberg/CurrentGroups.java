@@ -7,7 +7,6 @@ import io.lockstep.core.storage.Storages;
 import io.lockstep.core.view.Published;
 import io.lockstep.core.view.ViewContext;
 import io.lockstep.core.view.ViewFile;
-import io.lockstep.core.view.ViewState;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -87,10 +86,9 @@ final class CurrentGroups {
     if (head.shards == null) {
       SnapshotRef current = head.document().current();
       head.shards =
-          current != null && areHere()
+          current != null && head.hasFilesIn(context)
               ? ManifestList.read(
-                      context.storage(),
-                      new SnapshotFiles(context, head).pathOf(current.manifestList()))
+                      context.storage(), Manifests.pathOf(context, current.manifestList()))
                   .shards()
               : Shard.none();
     }
@@ -100,22 +98,6 @@ final class CurrentGroups {
   List<Entry> entries(ManifestRef manifest) throws IOException {
     List<Entry> known = recent.get(manifest.name());
     return known != null ? known : new Manifests(context, head.document()).read(manifest);
-  }
-
-  /**
-   * Whether the view was written at this path and for a source at its path, not copied, moved or
-   * purged.
-   */
-  boolean areHere() {
-    ViewState state = head.state;
-    return state != null
-        && !head.purged
-        && Storages.published(state.source()).equals(Storages.published(context.sourcePath()))
-        && head.document()
-            .header()
-            .path("location")
-            .asText()
-            .equals(Storages.published(context.ownFolder()));
   }
 
   private Published published(List<Entry> group) {

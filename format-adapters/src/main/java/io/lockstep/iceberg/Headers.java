@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** Writes a model, and the guards, into the header of a {@link TableDocument}. */
 final class Headers {
@@ -28,9 +29,6 @@ final class Headers {
 
   /** The manifest lists of expired snapshots that are yet to be deleted, by sequence number. */
   static final String EXPIRED = "lockstep.expired";
-
-  static final String RELEASED = "lockstep.released";
-  static final String XTABLE_CURSOR = "XTABLE_METADATA";
 
   private Headers() {}
 
@@ -45,6 +43,7 @@ final class Headers {
     header.put(
         "current-schema-id",
         findOrAdd(header.withArrayProperty("schemas"), "schema-id", schemaJson));
+    freePartitionNames(header, schema);
     ObjectNode spec = Json.object();
     ArrayNode fields = spec.putArray("fields");
     header.put("last-partition-id", header.path("last-partition-id").asInt(999));
@@ -87,7 +86,7 @@ final class Headers {
         .put(STATE, Json.write(state))
         .put(VERSION, Long.toString(version))
         .put(EXPIRED, Json.write(expired))
-        .remove(List.of(XTABLE_CURSOR, TableProperties.WRITE_DATA_LOCATION));
+        .remove(List.of(ViewState.XTABLE_CURSOR, TableProperties.WRITE_DATA_LOCATION));
   }
 
   static ObjectNode released(ObjectNode old, ViewContext context) {
@@ -97,7 +96,6 @@ final class Headers {
         .put("last-updated-ms", System.currentTimeMillis());
     header
         .withObjectProperty("properties")
-        .put(RELEASED, "true")
         .remove(
             List.of(
                 TableProperties.GC_ENABLED,
@@ -108,15 +106,32 @@ final class Headers {
     return header;
   }
 
+  /**
+   * Readers bind even the old specs to the current schema, and refuse the table if a field of one
+   * has the name of another column. Manifests know a field by its ID, so its name can change.
+   */
+  private static void freePartitionNames(ObjectNode header, Schema schema) {
+    for (JsonNode field : header.path("partition-specs").findParents("source-id")) {
+      NestedField namesake = schema.findField(field.path("name").asText());
+      if (namesake != null && namesake.fieldId() != field.path("source-id").asInt()) {
+        ((ObjectNode) field)
+            .put("name", unusedName(namesake.name() + "_" + field.path("field-id"), schema));
+      }
+    }
+  }
+
+  private static String unusedName(String wanted, Schema schema) {
+    return schema.caseInsensitiveFindField(wanted) == null
+        ? wanted
+        : unusedName(wanted + "_", schema);
+  }
+
   private static ObjectNode partitionField(
       ObjectNode header, Partition partition, int sourceId, Schema schema) {
     String transform = partition.transform().icebergName();
     String name = schema.findField(sourceId).name();
     if (partition.transform() != Partition.Transform.IDENTITY) {
-      name += "_" + transform;
-      while (schema.caseInsensitiveFindField(name) != null) {
-        name += "_";
-      }
+      name = unusedName(name + "_" + transform, schema);
     }
     ObjectNode field =
         Json.object().put("name", name).put("transform", transform).put("source-id", sourceId);

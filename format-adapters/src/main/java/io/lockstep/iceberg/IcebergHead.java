@@ -1,10 +1,11 @@
 package io.lockstep.iceberg;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lockstep.core.Json;
-import io.lockstep.core.LockstepException;
-import io.lockstep.core.config.Setting;
 import io.lockstep.core.storage.FileInfo;
+import io.lockstep.core.storage.Storages;
+import io.lockstep.core.view.Refusals;
 import io.lockstep.core.view.Retired;
 import io.lockstep.core.view.ViewContext;
 import io.lockstep.core.view.ViewState;
@@ -43,27 +44,40 @@ final class IcebergHead {
       return head;
     }
     String path = folder.path() + "/" + file.name();
-    TableDocument document =
-        file.name().contains(".gz")
-            ? TableDocument.empty()
-            : TableDocument.parse(context.storage().read(path));
+    TableDocument document;
+    try {
+      document =
+          file.name().contains(".gz")
+              ? TableDocument.empty()
+              : TableDocument.parse(context.storage().read(path));
+    } catch (JsonProcessingException e) {
+      throw Refusals.damaged(folder.path(), path, e);
+    }
     JsonNode properties = document.properties();
     if (properties.has(Headers.STATE)) {
       if (properties.path(Headers.VERSION).asLong() != folder.newestVersion()) {
-        throw new LockstepException(
-            "Another program committed %s, and the view may no longer match Hudi. Stop that program, delete %s and sync again."
-                .formatted(path, folder.path()));
+        throw Refusals.foreignCommit(folder.path(), path);
       }
       head.state = ViewState.parse(Json.MAPPER.readTree(properties.path(Headers.STATE).asText()));
-    } else if (!properties.has(Headers.XTABLE_CURSOR)) {
-      throw new LockstepException(
-          "%s holds an Iceberg table that is not Lockstep's or XTable's. Move it away, or put the views elsewhere with %s."
-              .formatted(folder.path(), Setting.VIEWS_PATH.key()));
+    } else if (!properties.has(ViewState.XTABLE_CURSOR)) {
+      throw Refusals.foreignTable(folder.path(), "an Iceberg");
     }
     head.file = file;
     head.version = folder.newestVersion();
     head.snapshots = Snapshots.of(document);
     return head;
+  }
+
+  /** Whether Lockstep wrote it at another path, from which it was copied or moved. */
+  boolean isFromElsewhere(ViewContext context) {
+    String location = document().header().path("location").asText();
+    return state != null
+        && !(state.isOf(context) && location.equals(Storages.published(context.ownFolder())));
+  }
+
+  /** Whether its manifests are Lockstep's, and can be built on. */
+  boolean hasFilesIn(ViewContext context) {
+    return state != null && !purged && !isFromElsewhere(context);
   }
 
   TableDocument document() {

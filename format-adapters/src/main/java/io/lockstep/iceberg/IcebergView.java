@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.Future;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -110,7 +111,7 @@ final class IcebergView implements View {
 
   @Override
   public boolean isStranded() {
-    return head.state != null && !groups.areHere();
+    return head.state != null && !head.hasFilesIn(context);
   }
 
   @Override
@@ -150,6 +151,10 @@ final class IcebergView implements View {
             ? old.header().deepCopy()
             : Headers.shaped(old.header(), plan.model(), plan.settings());
 
+    if (head.isFromElsewhere(context)) {
+      // Or else a copy would pass for its original, and take over that one's catalog entries.
+      header.put("table-uuid", UUID.randomUUID().toString());
+    }
     return new IcebergDraft(
         this,
         groups,

@@ -73,6 +73,11 @@ final class Manifests {
     return context.ownFolder() + "/metadata";
   }
 
+  /** The path of one of our manifest lists, as this process's storage spells it. */
+  static String pathOf(ViewContext context, String manifestList) {
+    return folder(context) + manifestList.substring(manifestList.lastIndexOf('/'));
+  }
+
   EntryCodec codec() {
     return shape.codec;
   }

@@ -17,11 +17,6 @@ import java.util.stream.Stream;
 
 /** Finds what snapshots retired, and deletes the manifest lists of those that have expired. */
 record SnapshotFiles(ViewContext context, IcebergHead head) {
-  /** The path of one of our manifest lists, as this process's storage spells it. */
-  String pathOf(String manifestList) {
-    return Manifests.folder(context) + manifestList.substring(manifestList.lastIndexOf('/'));
-  }
-
   /** Leaves out the files that a savepoint still needs. */
   Retired retired(long version) throws IOException {
     Retired stored = head.retired.get(version);
@@ -50,7 +45,10 @@ record SnapshotFiles(ViewContext context, IcebergHead head) {
     context
         .tasks()
         .forEach(
-            due.values().stream().filter(this::isOwn).map(this::pathOf).toList(),
+            due.values().stream()
+                .filter(this::isOwn)
+                .map(list -> Manifests.pathOf(context, list))
+                .toList(),
             context.storage()::delete);
     boolean inherited = !due.values().stream().allMatch(this::isOwn);
     due.clear();
@@ -67,7 +65,7 @@ record SnapshotFiles(ViewContext context, IcebergHead head) {
     SnapshotRef listed = head.snapshots.listed(version);
     try {
       if (list != null && isOwn(list)) {
-        return ManifestList.readRetired(context.storage(), pathOf(list));
+        return ManifestList.readRetired(context.storage(), Manifests.pathOf(context, list));
       } else if (listed != null) {
         List<String> removed =
             new AnySnapshot(context, listed.manifestList()).originsRemovedBy(listed.id());
@@ -82,7 +80,7 @@ record SnapshotFiles(ViewContext context, IcebergHead head) {
 
   /** The files that were spared for a savepoint, which has now gone. */
   private void deleteWhatOnlyItHeld(long number, String list, long oldestWhole) throws IOException {
-    if (!isOwn(list) || context.storage().stat(pathOf(list)).isEmpty()) {
+    if (!isOwn(list) || context.storage().stat(Manifests.pathOf(context, list)).isEmpty()) {
       return;
     }
     Set<String> garbage;

@@ -47,7 +47,7 @@ record TableDocument(
 
   /** Of a version 1 table, whose snapshots have no order of their own, only the newest is kept. */
   static TableDocument parse(byte[] json) throws IOException {
-    ObjectNode header = (ObjectNode) Json.MAPPER.readTree(json);
+    ObjectNode header = Json.MAPPER.readValue(json, ObjectNode.class);
     Map<Long, JsonNode> snapshots = new HashMap<>();
     header
         .path("snapshots")

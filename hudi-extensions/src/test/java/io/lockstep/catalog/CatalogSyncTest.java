@@ -1,6 +1,7 @@
 package io.lockstep.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
@@ -19,10 +20,13 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.util.SnapshotUtil;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -147,6 +151,93 @@ class CatalogSyncTest {
       assertThat(entry(entry).properties()).doesNotContainKeys("gc.enabled", "write.metadata.path");
       assertThat(scan(entry)).isEqualTo(files());
     }
+  }
+
+  @Test
+  void aSyncWithoutTheCatalogsSettingsSaysSoAndKeepsTheirFiles() throws IOException {
+    Map<String, String> writers = Map.copyOf(settings);
+    List<String> before = files();
+    settings.keySet().removeIf(key -> key.startsWith("hoodie.lockstep.catalog"));
+    settings.put("hoodie.lockstep.target.metadata.retention.commits", "1");
+    for (int commit = 0; commit < 12; commit++) {
+      table.upsert(0);
+      assertThat(open().sync().failures())
+          .extracting(Failure::subject)
+          .containsExactlyInAnyOrder("catalog pointer", "catalog commits");
+      open().sync().throwIfFailed();
+    }
+    ENTRIES.forEach(entry -> assertThat(scan(entry)).isEqualTo(before));
+
+    settings.putAll(writers);
+    assertEntriesFollow();
+
+    settings.keySet().removeIf(key -> key.startsWith("hoodie.lockstep.catalog"));
+    settings.put("hoodie.lockstep.catalogs", "None");
+    table.upsert(0);
+    open().sync().throwIfFailed();
+  }
+
+  @Test
+  void aCopyOfTheTableDoesNotTakeItsEntries(@TempDir Path copy) throws IOException {
+    List<String> originals = files();
+    PathUtils.copyDirectory(table.base(), copy);
+    table.continueAt(copy);
+    table.upsert(0);
+
+    assertThat(open().sync().failures())
+        .hasSize(2)
+        .allMatch(failure -> failure.describe().contains("belongs to another table"));
+
+    ENTRIES.forEach(entry -> assertThat(scan(entry)).isEqualTo(originals));
+  }
+
+  @Test
+  void timeTravelFindsEachCommitOfOneSync() throws IOException {
+    List<String> commits = List.of(table.upsert(0), table.upsert(1), table.upsert(2));
+    assertEntriesFollow();
+
+    for (String name : ENTRIES) {
+      Table entry = entry(name);
+      for (String commit : commits) {
+        long id =
+            SnapshotUtil.snapshotIdAsOfTime(entry, table.completionTime(commit).toEpochMilli());
+        assertThat(entry.snapshot(id).summary()).containsEntry("lockstep.commit", commit);
+      }
+    }
+  }
+
+  @Test
+  void anEnginesCommitIsUndoneWithoutANewHudiCommit() {
+    ENTRIES.forEach(
+        entry -> entry(entry).newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit());
+    // Other settings get a connection of their own, which has not just registered this version.
+    ENTRIES.forEach(entry -> settings.put(Settings.CATALOG_PREFIX + entry + ".clients", "1"));
+
+    assertEntriesFollow();
+  }
+
+  @Test
+  void aCatalogsOwnMetadataFilesDoNotPileUp() throws IOException {
+    for (int commit = 0; commit < 30; commit++) {
+      table.upsert(0);
+      open().sync().throwIfFailed();
+    }
+
+    assertThat(Path.of(entry("commits").location(), "metadata").toFile().list())
+        .filteredOn(name -> name.endsWith(".metadata.json"))
+        .hasSize(21);
+    assertEntriesFollow();
+  }
+
+  @Test
+  void aReleaseNamesTheFileForACatalogThatItCouldNotMove() {
+    TableSync sync = open();
+    DOWN.set(true);
+
+    assertThatThrownBy(() -> sync.release(sync.table().targets().get(0)))
+        .hasMessageContainingAll("is released", "v2.metadata.json", "catalog commits");
+
+    assertThat(entry("pointer").properties()).doesNotContainKey("gc.enabled");
   }
 
   private void assertEntriesFollow() {

@@ -9,8 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A writer's class path: Spark, one version of Hudi, the bundle and the test classes, with nothing
- * of Iceberg, Delta, JUnit or AssertJ. Maven resolves it from {@code hosts/pom.xml} on first use.
+ * A writer's class path: Spark, one version of Hudi, the bundle and the test classes, with no
+ * Iceberg, JUnit or AssertJ, and Delta only where the name says so. Maven resolves it from {@code
+ * hosts/pom.xml} on first use.
  */
 public enum Host {
   HUDI_0_14("-Dhudi.version=0.14.0", "-Pspark-3.4"),
@@ -18,6 +19,8 @@ public enum Host {
   HUDI_1_0("-Dhudi.version=1.0.2"),
   HUDI_1_1("-Dhudi.version=1.1.1"),
   HUDI_1_2("-Dhudi.version=1.2.0"),
+  /** Spark 3.4 with the Delta of its day, as a reader. */
+  DELTA_2_4("-Dhudi.version=0.14.0", "-Pspark-3.4,delta-2.4"),
   /** Hudi 1.2.0's Java client, with no Spark. */
   JAVA_CLIENT("-Dno.spark"),
   /** Hudi 0.14.0 with {@link #STREAMER_CLASS}. */

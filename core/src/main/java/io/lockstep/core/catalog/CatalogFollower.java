@@ -12,7 +12,7 @@ public interface CatalogFollower {
 
   /**
    * Creates the entry or moves it forward, never back. It is called after every sync, so it costs
-   * nothing when this process has already registered that head. No error holds a secret.
+   * nothing when this process has just registered that head. No error holds a secret.
    */
   void follow(ViewHead head) throws IOException;
 

@@ -47,7 +47,7 @@ public record Setting<T>(
   public static final Setting<List<String>> TARGET_CLASSES =
       new Setting<>("target.classes", "", false, Values::list);
   public static final Setting<List<String>> CATALOGS =
-      new Setting<>("catalogs", "", false, Values::list);
+      new Setting<>("catalogs", "none", true, Values::listOrNone);
 
   public static final List<Setting<?>> ALL =
       List.of(

@@ -66,6 +66,13 @@ public final class Settings {
     return new Settings(merged, catalogOptions);
   }
 
+  /** These settings with only some of a list's items. A list that was not given stays so. */
+  public Settings narrowed(Setting<List<String>> setting, List<String> items) {
+    Map<String, String> changed = new TreeMap<>(texts);
+    changed.replace(setting.name(), String.join(",", items));
+    return new Settings(changed, catalogOptions);
+  }
+
   /** What a view keeps of these settings: the remembered ones that differ from their default. */
   public Map<String, String> toRemember() {
     Map<String, String> kept = new TreeMap<>();

@@ -37,8 +37,12 @@ public final class Values {
     return formats;
   }
 
+  static List<String> listOrNone(String text) {
+    return text.equalsIgnoreCase("none") ? List.of() : list(text);
+  }
+
   static List<String> formatsOrNone(String text) {
-    return text.isEmpty() || text.equalsIgnoreCase("none") ? List.of() : formats(text);
+    return listOrNone(text.toUpperCase(Locale.ROOT));
   }
 
   static int count(String text) {

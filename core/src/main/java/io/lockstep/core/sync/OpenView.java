@@ -1,12 +1,12 @@
 package io.lockstep.core.sync;
 
+import io.lockstep.core.config.ConfigException;
 import io.lockstep.core.config.Setting;
 import io.lockstep.core.config.Settings;
 import io.lockstep.core.run.Environment;
 import io.lockstep.core.run.Tasks;
 import io.lockstep.core.schema.Columns;
 import io.lockstep.core.schema.TableModel;
-import io.lockstep.core.storage.Storages;
 import io.lockstep.core.view.View;
 import io.lockstep.core.view.ViewContext;
 import io.lockstep.core.view.ViewState;
@@ -43,9 +43,17 @@ record OpenView(View view, ViewContext context, Settings settings, Outcome outco
     ViewContext context = table.context(outcome.target, environment);
     View view = outcome.target.open(context);
     ViewState state = view.state();
+    if (state != null && !context.root().equals(context.sourcePath()) && !state.isOf(context)) {
+      throw new ConfigException(
+          "%s holds the views of %s. Give each table its own %s; or, if that table has moved here, delete that folder."
+              .formatted(context.root(), state.source(), Setting.VIEWS_PATH.key()));
+    }
     outcome.stands(state, List.of());
     return new OpenView(
-        view, context, table.settings().over(state == null ? Map.of() : state.settings()), outcome);
+        view,
+        context,
+        table.settingsOf(outcome.target).over(state == null ? Map.of() : state.settings()),
+        outcome);
   }
 
   /** Acts on the views side by side. One that fails, or has failed, is left out from then on. */
@@ -94,10 +102,7 @@ record OpenView(View view, ViewContext context, Settings settings, Outcome outco
   /** Whether the versions so far belong to another place: the table was moved, copied or purged. */
   boolean hasMoved() {
     ViewState state = view.state();
-    return view.isStranded()
-        || (state != null
-            && !Storages.published(state.source())
-                .equals(Storages.published(context.sourcePath())));
+    return view.isStranded() || (state != null && !state.isOf(context));
   }
 
   /** Whether a changed setting calls for other files than those that are published. */

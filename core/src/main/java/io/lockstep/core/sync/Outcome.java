@@ -53,8 +53,12 @@ final class Outcome {
       work.run();
       catalogFailures.remove(catalog.name());
     } catch (IOException | RuntimeException | LinkageError e) {
-      catalogFailures.put(catalog.name(), new Failure("catalog " + catalog.name(), e));
+      failCatalog(catalog.name(), e);
     }
+  }
+
+  void failCatalog(String name, Throwable cause) {
+    catalogFailures.put(name, new Failure("catalog " + name, cause));
   }
 
   void stands(@Nullable ViewState state, List<Backlog.Step> stepsWaiting) {

@@ -16,14 +16,11 @@ public record SyncReport(
     if (!failures.isEmpty()) {
       LockstepException failed =
           new LockstepException(
-              "Cannot sync " + table + ". " + describeFailures(), failures.get(0).cause());
+              "Cannot sync " + table + ". " + Failure.describeAll(failures),
+              failures.get(0).cause());
       failures.stream().skip(1).forEach(failure -> failed.addSuppressed(failure.cause()));
       throw failed;
     }
-  }
-
-  public String describeFailures() {
-    return failures.stream().map(Failure::describe).collect(Collectors.joining(" "));
   }
 
   public String summary() {

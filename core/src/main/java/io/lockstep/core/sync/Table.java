@@ -1,5 +1,6 @@
 package io.lockstep.core.sync;
 
+import com.google.common.collect.Lists;
 import io.lockstep.core.catalog.CatalogFollower;
 import io.lockstep.core.config.Setting;
 import io.lockstep.core.config.Settings;
@@ -43,6 +44,12 @@ public record Table(
   /** The folder of stand-ins, manifests and markers. */
   public String ownFolder() {
     return root + "/" + (root.equals(source.basePath()) ? source.privateFolder() : ".lockstep");
+  }
+
+  /** The settings of one view, which name only the catalogs that follow it. */
+  Settings settingsOf(Target target) {
+    return settings.narrowed(
+        Setting.CATALOGS, Lists.transform(catalogsOf(target), CatalogFollower::name));
   }
 
   List<CatalogFollower> catalogsOf(Target target) {

@@ -1,6 +1,7 @@
 package io.lockstep.core.sync;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -114,8 +114,17 @@ public final class TableSync {
     markers.recordRelease(target.format());
     view.release();
     ViewHead head = view.head(table.source().open(environment));
+    Outcome outcome = new Outcome(target);
     for (CatalogFollower catalog : table.catalogsOf(target)) {
-      catalog.follow(requireNonNull(head));
+      outcome.attemptCatalog(catalog, () -> catalog.follow(requireNonNull(head)));
+    }
+    if (head != null && !outcome.failures().isEmpty()) {
+      // Running this again could undo what an engine has written through the other catalogs since.
+      throw new LockstepException(
+          "The table is released, but a catalog still has its read-only version. Register %s there before any engine writes. %s"
+              .formatted(
+                  requireNonNullElse(head.metadataLocation(), head.location()),
+                  Failure.describeAll(outcome.failures())));
     }
   }
 
@@ -159,7 +168,7 @@ public final class TableSync {
   private void leaveWord(Environment environment, List<Failure> failures, boolean cold) {
     Markers markers = new Markers(table, environment.storage());
     try {
-      String message = failures.stream().map(Failure::describe).collect(Collectors.joining(" "));
+      String message = Failure.describeAll(failures);
       environment
           .tasks()
           .run(

@@ -2,8 +2,10 @@ package io.lockstep.core.sync;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lockstep.core.LockstepException;
 import io.lockstep.core.catalog.CatalogFollower;
 import io.lockstep.core.catalog.ViewHead;
+import io.lockstep.core.config.Setting;
 import io.lockstep.core.run.Tasks;
 import io.lockstep.core.source.SourceTable;
 import io.lockstep.core.view.Attempt;
@@ -26,6 +28,10 @@ record Upkeep(Table table, SourceTable source) {
 
   /** A sweep lists the files of all retained versions, so a long history is swept less often. */
   private static final int SWEEPS_PER_HISTORY = 20;
+
+  private static final String LEFT_BEHIND =
+      "This sync has no settings for it, so its entry stays behind. Sync again with the writer's settings, or set %s=none if it is no longer used."
+          .formatted(Setting.CATALOGS.key());
 
   /**
    * Whether the stored state still asks for upkeep. A process that lives for one commit does its
@@ -83,7 +89,16 @@ record Upkeep(Table table, SourceTable source) {
   /** While a catalog lags, the files of the version that it points at must stay. */
   private boolean catalogsFollow(OpenView open) {
     List<CatalogFollower> catalogs = table.catalogsOf(open.outcome().target);
-    ViewHead head = catalogs.isEmpty() ? null : open.view().head(source);
+    if (catalogs.isEmpty()) {
+      // A view keeps its catalogs' names, but not how to reach them, which may be secret.
+      List<String> unreachable = open.settings().get(Setting.CATALOGS);
+      if (open.outcome().hasPublished()) {
+        unreachable.forEach(
+            name -> open.outcome().failCatalog(name, new LockstepException(LEFT_BEHIND)));
+      }
+      return unreachable.isEmpty();
+    }
+    ViewHead head = open.view().head(source);
     if (head != null) {
       Tasks tasks = open.context().tasks();
       Map<CatalogFollower, Future<?>> running = new LinkedHashMap<>();

@@ -6,6 +6,7 @@ import io.lockstep.core.LockstepException;
 import io.lockstep.core.config.Settings;
 import io.lockstep.core.parquet.Quirk;
 import io.lockstep.core.schema.TableModel;
+import io.lockstep.core.storage.Storages;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
@@ -32,6 +33,9 @@ public record ViewState(
     History history) {
   public static final int FORMAT = 1;
 
+  /** The table property in which XTable keeps its own state, and by which its views are known. */
+  public static final String XTABLE_CURSOR = "XTABLE_METADATA";
+
   public static ViewState parse(JsonNode json) throws IOException {
     int format = json.path("format").asInt();
     if (format != FORMAT) {
@@ -40,6 +44,13 @@ public record ViewState(
               .formatted(format, FORMAT));
     }
     return Json.MAPPER.treeToValue(json, ViewState.class);
+  }
+
+  /**
+   * Whether it was written for the source at that path, and not for one that was copied or moved.
+   */
+  public boolean isOf(ViewContext context) {
+    return Storages.published(source).equals(Storages.published(context.sourcePath()));
   }
 
   /** The settings that the view was last written under. */

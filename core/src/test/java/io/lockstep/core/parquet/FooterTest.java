@@ -26,6 +26,25 @@ class FooterTest {
   }
 
   @Test
+  void oneRowGroupWithoutBoundsLeavesTheFileWithout() throws IOException {
+    Footer footer = footerOf(Types.DoubleType.get(), 1.0, 2.0);
+    footer
+        .metadata()
+        .getRow_groups()
+        .addAll(footerOf(Types.DoubleType.get(), 7.0).metadata().getRow_groups());
+    assertThat(firstStats(footer, Types.DoubleType.get()))
+        .isEqualTo(new ColumnStats(1, 0L, 1.0, 7.0));
+
+    footer
+        .metadata()
+        .getRow_groups()
+        .addAll(footerOf(Types.DoubleType.get(), 9.0, Double.NaN).metadata().getRow_groups());
+
+    assertThat(firstStats(footer, Types.DoubleType.get()))
+        .isEqualTo(new ColumnStats(1, 0L, null, null));
+  }
+
+  @Test
   void zeroesAreBoundedOnBothSides() throws IOException {
     assertThat(statsOf(Types.DoubleType.get(), 0.0)).isEqualTo(new ColumnStats(1, 0L, -0.0, 0.0));
   }
@@ -60,17 +79,26 @@ class FooterTest {
         .hasMessageContainingAll(path, "damaged");
   }
 
-  /** Reads the footer under a wrong size, as a source may report one. */
   private ColumnStats statsOf(Type type, Object... values) throws IOException {
-    Schema schema = new Schema(optional(1, "value", type));
+    return firstStats(footerOf(type, values), type);
+  }
+
+  private static ColumnStats firstStats(Footer footer, Type type) {
+    return footer.stats(footer.layout(null, Columns.inherit(schemaOf(type), 1))).get(0);
+  }
+
+  /** Reads the footer under a wrong size, as a source may report one. */
+  private Footer footerOf(Type type, Object... values) throws IOException {
     Path file = folder.resolve("file.parquet");
-    try (RowWriter writer = new RowWriter(Files.newOutputStream(file), schema)) {
+    try (RowWriter writer = new RowWriter(Files.newOutputStream(file), schemaOf(type))) {
       for (Object value : values) {
         writer.write(Row.of(value));
       }
     }
-    Footer footer =
-        Footer.read(Storages.of(new Configuration()), file.toString(), Files.size(file) + 5);
-    return footer.stats(footer.layout(null, Columns.inherit(schema, 1))).get(0);
+    return Footer.read(Storages.of(new Configuration()), file.toString(), Files.size(file) + 5);
+  }
+
+  private static Schema schemaOf(Type type) {
+    return new Schema(optional(1, "value", type));
   }
 }

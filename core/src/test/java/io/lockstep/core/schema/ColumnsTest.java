@@ -60,6 +60,17 @@ class ColumnsTest {
   }
 
   @Test
+  void namesThatDifferOnlyInCaseHaveOneId() {
+    Columns next = START.evolve(identified(optional(0, "id", INT), optional(5, "Town", STRING)));
+    List<FileName> oldFile = List.of(new FileName("TOWN", null, null, List.of()));
+
+    assertThat(next.admit(oldFile).namesIn(Columns.ROOT))
+        .isEqualTo(Map.of("id", 1, "town", 3, "Town", 3, "TOWN", 3));
+    assertThat(next.admit(oldFile).identifies(oldFile)).isFalse();
+    assertThat(next.reusesNamesOf(START)).isTrue();
+  }
+
+  @Test
   void onlyAWiderTypeKeepsItsId() {
     assertThat(ids(START.evolve(identified(optional(0, "id", Types.LongType.get())))))
         .isEqualTo(Map.of("id", 1));

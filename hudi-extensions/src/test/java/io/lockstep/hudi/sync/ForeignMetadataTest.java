@@ -1,8 +1,10 @@
 package io.lockstep.hudi.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lockstep.core.LockstepException;
+import io.lockstep.core.config.Setting;
 import io.lockstep.core.sync.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,6 +27,9 @@ import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is not ours is refused with its cause, and never overwritten. */
 class ForeignMetadataTest {
@@ -96,6 +101,48 @@ class ForeignMetadataTest {
 
     FileUtil.fullyDelete(base.resolve("metadata").toFile());
     table.syncAndCompare();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ICEBERG, metadata/v1.metadata.json, 0",
+    "ICEBERG, metadata/v1.metadata.json, 20",
+    "DELTA, _delta_log/00000000000000000000.json, 0",
+    "DELTA, _delta_log/00000000000000000000.json, 20"
+  })
+  void aVersionThatWasCutShortStopsThatViewUntilItIsDeleted(String format, String file, int length)
+      throws IOException {
+    table.sync();
+    write(file, Files.readString(base.resolve(file)).substring(0, length));
+    String folder = Path.of(file).getParent().toString();
+
+    assertRefused(format, folder);
+    assertThat(Failure.describeAll(table.trySync().failures())).contains("is damaged");
+
+    FileUtil.fullyDelete(base.resolve(folder).toFile());
+    table.syncAndCompare();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"metadata", "_delta_log"})
+  void aDeletedViewComesBackWithoutANewCommit(String folder) throws IOException {
+    table.sync();
+    FileUtil.fullyDelete(base.resolve(folder).toFile());
+
+    table.syncAndCompare();
+  }
+
+  @Test
+  void anotherTablesViewsAreLeftAlone(@TempDir Path elsewhere) throws IOException {
+    table.set(Setting.VIEWS_PATH, elsewhere.resolve("views")).sync();
+    SyncedTable other =
+        new SyncedTable(elsewhere.resolve("other"))
+            .set(Setting.VIEWS_PATH, elsewhere.resolve("views"));
+    other.hudi.insert(2);
+
+    assertThatThrownBy(other::sync).hasMessageContaining("holds the views of " + base);
+
+    table.assertViewsMatch();
   }
 
   /** Twice, since a refusal must not depend on what the process remembers. */

@@ -3,6 +3,8 @@ package io.lockstep.it.views;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lockstep.it.Child;
+import io.lockstep.it.Host;
 import io.lockstep.it.HudiTable;
 import io.lockstep.it.Rows;
 import io.lockstep.it.Spark;
@@ -92,6 +94,21 @@ class CarelessEnginesIT {
   void sparkCannotChangeTheIcebergView(String statement, String refusal) {
     assertThatThrownBy(() -> engine.sql(statement).collectAsList())
         .hasStackTraceContaining(refusal);
+  }
+
+  /** Where it does not log a VACUUM, as on S3, it does not look at writer features. */
+  @Test
+  void anOldSparkVacuumsNothing() {
+    String vacuum = "VACUUM delta.`" + table.basePath() + "`";
+
+    Child spark =
+        Host.DELTA_2_4.run(
+            SqlSession.class.getName(),
+            "SET spark.databricks.delta.vacuum.logging.enabled=false",
+            vacuum,
+            vacuum + " RETAIN 168 HOURS");
+
+    assertThat(spark.output()).contains("Ran " + vacuum + "\n", "such a low retention period");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockstep.it.HudiTable;
 import io.lockstep.it.Rows;
+import io.lockstep.it.Spark;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -65,10 +66,58 @@ class SchemaChangesIT {
     HudiTable table = HudiTable.at(folder).write("bulk_insert", "SELECT 1 id");
     table.write(
         "bulk_insert", "SELECT CAST(id AS INT) id, IF(id = 2, 'x', NULL) extra FROM range(2, 3)");
-    String nulls =
-        "import pyarrow.dataset as ds; print('nulls', table.to_pyarrow_dataset().to_table(filter=ds.field('extra').is_null()).num_rows)";
 
-    assertThat(DeltaRs.run(table.basePath(), nulls).assertSucceeded().output()).contains("nulls 1");
+    assertThat(nullsInDeltaRs(table, "extra")).contains("nulls 1");
+  }
+
+  @Test
+  void deltaRsFindsThoseNullsAfterARenameToo() {
+    HudiTable table =
+        HudiTable.at(folder).withoutPlugin().option("hoodie.schema.on.read.enable", true);
+    table
+        .write("bulk_insert", "SELECT 1 id")
+        .write("bulk_insert", "SELECT 2 id, nullif('x', '') extra")
+        .sync();
+
+    try (AlterableTable sql = new AlterableTable(table)) {
+      sql.alter("RENAME COLUMN extra TO other");
+    }
+
+    assertThat(nullsInDeltaRs(table, "other")).contains("nulls 1");
+  }
+
+  @Test
+  void aColumnCanTakeTheNameOfOneThatWasSpeltOtherwise() {
+    HudiTable table = HudiTable.at(folder).option("hoodie.schema.on.read.enable", true);
+    table.upsert("SELECT 1 id, nullif('old', '') userName, 7 n");
+
+    try (AlterableTable sql = new AlterableTable(table)) {
+      sql.alter("DROP COLUMN userName", "ADD COLUMNS (username STRING)");
+    }
+
+    for (Dataset<Row> view : List.of(table.iceberg(), table.delta())) {
+      assertThat(Rows.of(view.where("username IS NULL")))
+          .containsExactly("{id=1, n=7, username=null}");
+    }
+  }
+
+  @Test
+  void aColumnCanTakeTheNameOfAPartitionField() {
+    HudiTable table = partitionedByDay().upsert("SELECT 1 id, TIMESTAMP '2024-01-05 18:00:00' at");
+
+    table.upsert("SELECT 2 id, TIMESTAMP '2024-01-06 18:00:00' at, nullif(6, 0) at_day");
+
+    table.assertViewsMatch("at_day = 6", "at < TIMESTAMP '2024-01-06 00:00:00'");
+    long first = table.iceberg("snapshots").orderBy("committed_at").first().getAs("snapshot_id");
+    assertThat(
+            Spark.reader()
+                .read()
+                .format("iceberg")
+                .option("snapshot-id", first)
+                .load(table.basePath())
+                .where("at < TIMESTAMP '2024-01-06 00:00:00'")
+                .collectAsList())
+        .hasSize(1);
   }
 
   @Test
@@ -104,15 +153,7 @@ class SchemaChangesIT {
 
   @Test
   void aNullTimestampEndsTheDayTransformButLosesNoRow() {
-    HudiTable table =
-        HudiTable.at(folder)
-            .partitionedBy("at:TIMESTAMP")
-            .option(
-                "hoodie.datasource.write.keygenerator.class",
-                "org.apache.hudi.keygen.CustomKeyGenerator")
-            .option("hoodie.keygen.timebased.timestamp.type", "EPOCHMICROSECONDS")
-            .option("hoodie.keygen.timebased.output.dateformat", "yyyy-MM-dd")
-            .option("hoodie.keygen.timebased.timezone", "UTC");
+    HudiTable table = partitionedByDay();
     String rows =
         "SELECT id, IF(id = 9, NULL, timestamp_seconds(id * 43200)) at FROM range(%d, %d)";
     table.upsert(rows.formatted(0, 4));
@@ -125,5 +166,22 @@ class SchemaChangesIT {
       assertThat(Rows.of(view.where("at IS NULL OR at < timestamp_seconds(1)").select("id")))
           .containsExactly("{id=0}", "{id=9}");
     }
+  }
+
+  private HudiTable partitionedByDay() {
+    return HudiTable.at(folder)
+        .partitionedBy("at:TIMESTAMP")
+        .option(
+            "hoodie.datasource.write.keygenerator.class",
+            "org.apache.hudi.keygen.CustomKeyGenerator")
+        .option("hoodie.keygen.timebased.timestamp.type", "EPOCHMICROSECONDS")
+        .option("hoodie.keygen.timebased.output.dateformat", "yyyy-MM-dd")
+        .option("hoodie.keygen.timebased.timezone", "UTC");
+  }
+
+  private static String nullsInDeltaRs(HudiTable table, String column) {
+    String query =
+        "import pyarrow.dataset as ds; print('nulls', table.to_pyarrow_dataset().to_table(filter=ds.field('%s').is_null()).num_rows)";
+    return DeltaRs.run(table.basePath(), query.formatted(column)).assertSucceeded().output();
   }
 }
