@@ -1,4 +1,4 @@
--- Lockstep in Spark SQL: spark-sql --hivevar path=BASE_PATH -f spark-sql.sql
+-- Lockstep in Spark SQL, in a session that has Hudi's extension and both bundles. ${path} is the table's base path.
 
 -- This line switches Lockstep on for every Hudi table that the session writes.
 SET hoodie.client.init.callback.classes=io.lockstep.hudi.LockstepInitCallback;

@@ -12,7 +12,7 @@
       <outputDirectory>META-INF</outputDirectory>
     </file>
     <file>
-      <source>${project.basedir}/src/assembly/NOTICE</source>
+      <source>${project.basedir}/../NOTICE</source>
       <outputDirectory>META-INF</outputDirectory>
     </file>
   </files>

@@ -92,7 +92,7 @@ public final class Main {
     }
   }
 
-  private static CommandLine commands(Console console) {
+  static CommandLine commands(Console console) {
     CommandLine root = new CommandLine(new Main());
     return root.addSubcommand(new SyncCommand(console))
         .addSubcommand(new StatusCommand(console))

@@ -72,6 +72,7 @@ class ArchiveIT {
 
   @Test
   void helpsAndCompletes() throws Exception {
+    assertThat(installation.resolve("my tools/NOTICE")).content().contains("Kryo", "SLF4J");
     run("--help").exits(0, "Exit codes");
     run("--version").exits(0, "Lockstep 0.");
     run("snyc").exits(2, "Did you mean 'sync'?");
@@ -85,6 +86,16 @@ class ArchiveIT {
                 .start()
                 .waitFor())
         .isZero();
+  }
+
+  @Test
+  void refusesAnOldJava() throws Exception {
+    Path java = Files.createDirectories(folder.resolve("jdk/bin")).resolve("java");
+    Files.writeString(java, "#!/bin/sh\necho 'openjdk full version \"11.0.30+7\"' >&2\n");
+    assertThat(java.toFile().setExecutable(true)).isTrue();
+    environment.put("JAVA_HOME", folder.resolve("jdk").toString());
+
+    run("status", "t").exits(2, "is Java 11.0.30", "Java 17 or newer");
   }
 
   @Test
@@ -144,16 +155,19 @@ class ArchiveIT {
     Configuration site = new Configuration(false);
     Maps.filterKeys(minio.hadoopSettings(), key -> !key.matches(".*(\\.key|provider)"))
         .forEach(site::set);
-    try (OutputStream out = Files.newOutputStream(folder.resolve("site.xml"))) {
+    try (OutputStream out = Files.newOutputStream(folder.resolve("core-site.xml"))) {
       site.writeXml(out);
     }
-    environment.putAll(
-        Map.of("AWS_ACCESS_KEY_ID", Minio.ACCESS_KEY, "AWS_SECRET_ACCESS_KEY", Minio.SECRET_KEY));
+    environment.putAll(Minio.CREDENTIALS);
     String path = remote.toString().replace("s3a://", "s3://");
-    assertThat(run("sync", "--hadoopConfig", "site.xml", path).exits(0, "+6 -0 files").err())
+    assertThat(run("sync", "--hadoopConfig", "core-site.xml", path).exits(0, "+6 -0 files").err())
         .doesNotContain("WARN");
-    run("verify", "--rows", "--hadoopConfig", "site.xml", path)
-        .exits(0, "ICEBERG: matches", "DELTA: matches");
+    environment.put("HADOOP_CONF_DIR", folder.toString());
+    run("verify", "--rows", path).exits(0, "ICEBERG: matches", "DELTA: matches");
+
+    environment.put("AWS_SECRET_ACCESS_KEY", "hunter2");
+    assertThat(run("sync", path).exits(1, "Access was denied", "credentials").err())
+        .doesNotContain("hunter2");
   }
 
   @Test
@@ -250,7 +264,9 @@ class ArchiveIT {
         .removeIf(name -> name.matches("(AWS|SPARK|HADOOP|LOCKSTEP|LC)_.*|LANG"));
     builder.environment().putAll(environment);
     builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
-    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    builder
+        .environment()
+        .put("JAVA_HOME", environment.getOrDefault("JAVA_HOME", System.getProperty("java.home")));
     builder.environment().put("LOCKSTEP_CACHE", installation.resolve("cache").toString());
     return builder;
   }

@@ -48,6 +48,23 @@ class CommandsTest {
   }
 
   @Test
+  void namesAMissingConnector() {
+    Run.of("sync", "gs://bucket/orders").exits(2, "connector is missing", "class path");
+  }
+
+  @Test
+  void publishesToATargetThatASettingNames() {
+    String format = new ListingTarget().format();
+    Run.of(
+            "sync",
+            "--conf=hoodie.lockstep.target.classes=" + ListingTarget.class.getName(),
+            "--formats",
+            format,
+            base)
+        .exits(0, format + " at", "+6 -0 files");
+  }
+
+  @Test
   void aMissingViewCountsUnlessItIsLeftOut() {
     Run.of("status", base).exits(1, "ICEBERG: not published");
     Run.of("sync", "--formats", "delta", base).exits(0);

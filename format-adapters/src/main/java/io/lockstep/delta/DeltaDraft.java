@@ -219,9 +219,9 @@ final class DeltaDraft implements Draft {
       features.add(Identity.V2_CHECKPOINT);
     } else if (head.stamp == null && style.usesSidecars(identity)) {
       LOG.warn(
-          "The Delta view of {} will need readers that know V2 checkpoints once its log must be trimmed, because classic ones break Hudi 0.14 and 0.15. To avoid that, set {} or upgrade the table.",
+          "The Delta view of {} will need readers that know V2 checkpoints once its log must be trimmed, because classic ones break Hudi 0.14 and 0.15. To avoid that, upgrade the table, or see {} in the manual.",
           context.sourcePath(),
-          Setting.VIEWS_PATH.key());
+          Setting.DELTA_CHECKPOINTS.key());
     }
     return identity.supporting(state, features, stats.listed());
   }

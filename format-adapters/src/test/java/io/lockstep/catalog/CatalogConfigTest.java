@@ -8,6 +8,8 @@ import io.lockstep.core.catalog.ViewHead;
 import io.lockstep.core.config.ConfigException;
 import io.lockstep.core.config.Setting;
 import io.lockstep.core.config.Settings;
+import io.lockstep.testing.Manual;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,6 +95,29 @@ class CatalogConfigTest {
     assertThatThrownBy(() -> parse(names, options))
         .isInstanceOf(ConfigException.class)
         .hasMessageContaining(cure);
+  }
+
+  @Test
+  void theManualListsTheKeysOfEachType() {
+    Manual page = Manual.page("docs/catalogs.md");
+    List<String> listed = new ArrayList<>(page.spans("Key | Default", 0));
+    listed.addAll(page.spans("Type | Key", 1));
+
+    for (CatalogType type : CatalogType.values()) {
+      assertThat(listed).containsAll(type.requiredKeys()).containsAll(type.optionalKeys());
+    }
+    for (String key : page.spans("Key | Default", 0)) {
+      String value =
+          Map.of(
+                  "type",
+                  "hive",
+                  "formats",
+                  "iceberg",
+                  "catalog-impl",
+                  "org.apache.iceberg.hive.HiveCatalog")
+              .getOrDefault(key, "x");
+      assertThat(parse("hive", "hive.formats=iceberg; HIVE." + key + "=" + value)).hasSize(1);
+    }
   }
 
   private static List<CatalogConfig> parse(String names, String options) {

@@ -8,6 +8,7 @@ import io.lockstep.core.catalog.CatalogFollower;
 import io.unitycatalog.client.model.ColumnInfo;
 import io.unitycatalog.client.model.ColumnTypeName;
 import java.nio.file.Path;
+import java.util.Map;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 
@@ -56,6 +57,17 @@ class UnityTest extends CatalogContract<UnityMock> {
     }
     assertThat(catalog.get(name(DELTA)).getTableId()).isEqualTo(id);
     assertThat(follower.position(table.head(DELTA)).versionsBehind()).isEqualTo(1);
+  }
+
+  @Test
+  void leavesTheColumnsAloneWhenTold() throws Exception {
+    CatalogFollower follower = follower(DELTA, Map.of("update-columns", "false"));
+    follower.follow(table.head(DELTA));
+    table.iceberg().updateSchema().deleteColumn("note").commit();
+
+    follower.follow(table.head(DELTA));
+
+    assertThat(catalog.columns(name(DELTA))).contains("note string");
   }
 
   @Test

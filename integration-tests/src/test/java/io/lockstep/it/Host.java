@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A writer's class path: Spark, one version of Hudi, the bundle and the test classes, with no
@@ -69,6 +70,18 @@ public enum Host {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  public List<Path> jarFiles() {
+    return Stream.of(jars().split(File.pathSeparator)).map(Path::of).toList();
+  }
+
+  /** Hudi's bundle for Spark. */
+  public Path hudiBundle() {
+    return jarFiles().stream()
+        .filter(jar -> jar.getFileName().toString().startsWith("hudi-spark"))
+        .findAny()
+        .orElseThrow();
   }
 
   /** The application jar of {@link #STREAMER}, which exists once {@link #jars()} has returned. */

@@ -6,10 +6,11 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A job for the real Hudi Streamer, on {@link Host#STREAMER}: JSON files of trips go into a table,
- * with {@code conf/streamer.properties} and {@code conf/trip.avsc}.
+ * by the command in {@code docs/writers.md}.
  */
 public final class Streamer {
   /** Flags for a continuous run that takes one file a round, and ends when none is left. */
@@ -24,14 +25,18 @@ public final class Streamer {
           "max.rounds.without.new.data.to.shutdown=1");
 
   private final Path folder;
+  private final Example example;
   private int files;
 
-  public Streamer(Path folder) {
+  public Streamer(Path folder) throws IOException {
     this.folder = folder;
+    this.example = new Example("docs/writers.md", folder, Map.of());
+    example.copy("conf/streamer.properties");
+    example.copy("conf/trip.avsc");
   }
 
   public Path basePath() {
-    return folder.resolve("trips");
+    return folder.resolve("table");
   }
 
   public HudiTable table() {
@@ -52,24 +57,13 @@ public final class Streamer {
 
   /** Streamer's arguments, ending with the given ones. */
   public List<String> arguments(List<String> more) {
-    List<String> arguments = new ArrayList<>();
-    arguments.addAll(List.of("--spark-master", "local[2]"));
-    arguments.addAll(List.of("--table-type", "COPY_ON_WRITE"));
-    arguments.addAll(List.of("--target-table", "trips"));
-    arguments.addAll(List.of("--target-base-path", "file://" + basePath()));
-    arguments.addAll(List.of("--source-class", "org.apache.hudi.utilities.sources.JsonDFSSource"));
-    arguments.addAll(List.of("--source-ordering-field", "ts"));
-    arguments.add("--schemaprovider-class");
-    arguments.add("org.apache.hudi.utilities.schema.FilebasedSchemaProvider");
-    arguments.addAll(List.of("--props", "file://" + Project.file("conf/streamer.properties")));
-    for (String setting :
+    List<String> command = example.command("spark-submit");
+    List<String> arguments =
+        new ArrayList<>(
+            command.subList(command.indexOf("hudi-utilities-bundle.jar") + 1, command.size()));
+    arguments.addAll(
         List.of(
-            "hoodie.streamer.source.dfs.root=file://" + folder.resolve("in"),
-            "hoodie.streamer.schemaprovider.source.schema.file=file://"
-                + Project.file("conf/trip.avsc"),
-            "hoodie.embed.timeline.server=false")) {
-      arguments.addAll(List.of("--hoodie-conf", setting));
-    }
+            "--spark-master", "local[2]", "--hoodie-conf", "hoodie.embed.timeline.server=false"));
     arguments.addAll(more);
     return arguments;
   }

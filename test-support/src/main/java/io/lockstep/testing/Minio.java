@@ -27,6 +27,10 @@ public record Minio(String endpoint) {
   public static final String ACCESS_KEY = "testkey";
   public static final String SECRET_KEY = "testsecret";
 
+  /** The keys, as the AWS SDK looks for them in the environment. */
+  public static final Map<String, String> CREDENTIALS =
+      Map.of("AWS_ACCESS_KEY_ID", ACCESS_KEY, "AWS_SECRET_ACCESS_KEY", SECRET_KEY);
+
   private static final String BINARY_VARIABLE = "LOCKSTEP_MINIO";
   private static final String IMAGE = "minio/minio:RELEASE.2025-01-20T14-49-07Z";
   private static final String HEALTH = "/minio/health/cluster";

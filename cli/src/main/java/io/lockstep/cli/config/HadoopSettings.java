@@ -19,6 +19,13 @@ public final class HadoopSettings {
   private static final String SPARK_PREFIX = "spark.hadoop.";
   private static final String PROVIDERS = "fs.s3a.aws.credentials.provider";
 
+  private static final String ATTEMPTS = "fs.s3a.attempts.maximum";
+
+  /**
+   * The SDK takes a wrong secret for a wrong clock, and with S3A's default tries for five minutes.
+   */
+  private static final int FEW_ATTEMPTS = 4;
+
   /** Unlike S3A's own default, it knows profiles and web identities. */
   private static final String DEFAULT_CHAIN =
       "com.amazonaws.auth.DefaultAWSCredentialsProviderChain";
@@ -55,16 +62,23 @@ public final class HadoopSettings {
             hadoop.set(withoutSparkPrefix(key), value);
           }
         });
-    boolean chosen =
-        !Arrays.equals(hadoop.getPropertySources(PROVIDERS), new String[] {"core-default.xml"});
     hadoop.set(
         PROVIDERS,
-        chosen ? hadoop.get(PROVIDERS, "").replace(XTABLE_CHAIN, DEFAULT_CHAIN) : KEYS_THEN_CHAIN);
+        isChosen(hadoop, PROVIDERS)
+            ? hadoop.get(PROVIDERS, "").replace(XTABLE_CHAIN, DEFAULT_CHAIN)
+            : KEYS_THEN_CHAIN);
+    if (!isChosen(hadoop, ATTEMPTS)) {
+      hadoop.setInt(ATTEMPTS, FEW_ATTEMPTS);
+    }
     return hadoop;
   }
 
   static String withoutSparkPrefix(String key) {
     return key.startsWith(SPARK_PREFIX) ? key.substring(SPARK_PREFIX.length()) : key;
+  }
+
+  private static boolean isChosen(Configuration hadoop, String key) {
+    return !Arrays.equals(hadoop.getPropertySources(key), new String[] {"core-default.xml"});
   }
 
   private static void add(Configuration hadoop, Path file) {

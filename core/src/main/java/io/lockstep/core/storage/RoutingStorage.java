@@ -1,6 +1,8 @@
 package io.lockstep.core.storage;
 
+import com.google.common.base.Throwables;
 import com.google.common.io.ByteSource;
+import io.lockstep.core.config.ConfigException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -12,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.iceberg.io.SeekableInputStream;
 
 /** Sends each call to the file system of its path. File systems are shared, so never closed. */
@@ -84,7 +87,7 @@ final class RoutingStorage implements Storage {
       URI uri = new Path(root + "/").toUri();
       String scheme = Storages.servedScheme(uri.getScheme(), hadoop);
       Path top = new Path(scheme, uri.getAuthority(), "/");
-      FileSystem fs = top.getFileSystem(hadoop);
+      FileSystem fs = fileSystem(top);
       storage =
           STOCK_LOCAL.contains(fs.getClass().getName())
               ? new LocalStorage(hadoop)
@@ -92,6 +95,21 @@ final class RoutingStorage implements Storage {
       byRoot.put(root, storage);
     }
     return storage;
+  }
+
+  private FileSystem fileSystem(Path top) throws IOException {
+    try {
+      return top.getFileSystem(hadoop);
+    } catch (IOException | RuntimeException | NoClassDefFoundError e) {
+      Throwable root = Throwables.getRootCause(e);
+      if (root instanceof UnsupportedFileSystemException
+          || root instanceof ClassNotFoundException) {
+        throw new ConfigException(
+            "Cannot reach %s: its Hadoop connector is missing (%s). Correct the path, or put the connector's jars on the class path."
+                .formatted(top, root));
+      }
+      throw e;
+    }
   }
 
   /** The scheme and authority. */

@@ -3,8 +3,10 @@ package io.lockstep.core.sync;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
 import io.lockstep.core.LockstepException;
+import java.nio.file.AccessDeniedException;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.hadoop.security.AccessControlException;
 
 /**
  * What went wrong with one part of a sync.
@@ -22,9 +24,16 @@ public record Failure(String subject, Throwable cause) {
       return subject + ": " + cause.getMessage();
     }
     List<Throwable> chain = Throwables.getCausalChain(cause);
+    Throwable root = Iterables.getLast(chain);
+    String text = cause + (cause.toString().contains(root.toString()) ? "" : ", caused by " + root);
+    boolean denied =
+        chain.stream()
+            .anyMatch(
+                one ->
+                    one instanceof AccessDeniedException || one instanceof AccessControlException);
     return subject
         + ": "
-        + cause
-        + (chain.size() > 1 ? ", caused by " + Iterables.getLast(chain) : "");
+        + (denied ? "Access was denied. Check the credentials and their permissions. " : "")
+        + text;
   }
 }

@@ -20,7 +20,8 @@ final class Groups {
   private final @Nullable MergeSetup merging;
 
   /**
-   * Hudi 0.14 and 0.15 take partition columns from the files, and later releases from the folders.
+   * Whether Hudi takes partition columns from the folders' names. 0.14 and 0.15 take them from the
+   * files of a merge-on-read table, and of one that has schema-on-read.
    */
   private final boolean readsFolders;
 
@@ -47,7 +48,8 @@ final class Groups {
             : SchemaHistory.since(table, schema.internal(), oldest);
     boolean hasLogs = slices.stream().anyMatch(slice -> !slice.logs().isEmpty());
     this.merging = schema != null && hasLogs ? new MergeSetup(table, schema, held, oldLine) : null;
-    this.readsFolders = !oldLine || table.config().dropsPartitionColumns();
+    boolean readsFiles = table.config().isMergeOnRead() || !schemaHistory.isEmpty();
+    this.readsFolders = !(oldLine && readsFiles) || table.config().dropsPartitionColumns();
   }
 
   SourceGroup of(Slice slice) {

@@ -2,7 +2,6 @@ package io.lockstep.it.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lockstep.it.Child;
 import io.lockstep.it.HudiTable;
 import io.lockstep.it.Spark;
 import io.lockstep.testing.Minio;
@@ -14,9 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToLongFunction;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.ContentSummary;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -25,14 +22,16 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A long change-data pipeline: continuous Streamer, merge-on-read, MinIO, a metastore and Trino.
- * Hudi cleans, archives, compacts and clusters; the writer is killed once, and the schema changes.
+ * The manual's pipeline: continuous Streamer, merge-on-read, MinIO, a metastore and Trino. The
+ * writer is killed once, and the schema changes. With {@code -Dlockstep.commits=200} Hudi also
+ * cleans, archives and clusters, and the writer's resources must stay level.
  */
 @EnabledOnOs(OS.LINUX)
-@EnabledIfSystemProperty(named = PipelineIT.COMMITS, matches = "\\d+")
+@EnabledIfSystemProperty(named = "lockstep.trino", matches = "true")
 class PipelineIT {
-  static final String COMMITS = "lockstep.commits";
-  private static final int COMMITS_PER_WAVE = 20;
+  private static final int COMMITS = Integer.getInteger("lockstep.commits", 12);
+  private static final int LONG_RUN = 200;
+  private static final int COMMITS_PER_WAVE = Math.min(20, COMMITS / 3);
   private static final Duration PATIENCE = Duration.ofMinutes(10);
 
   @TempDir Path folder;
@@ -55,60 +54,39 @@ class PipelineIT {
     Metastore metastore = Metastore.shared();
     trino = Trino.over(folder, metastore, minio);
     HudiTable table = HudiTable.at(minio.newFolder());
-    ChangeFeed feed = new ChangeFeed(folder, table.basePath());
-    streamer = feed.startStreamer(metastore, minio, log());
+    Pipeline pipeline = new Pipeline(folder, table.basePath(), metastore, minio);
+    ChangeFeed feed = new ChangeFeed(folder);
+    streamer = pipeline.startStreamer(log());
     awaitPublished(feed.add(COMMITS_PER_WAVE));
-    assertSameRows(table, "id, fare, ts");
+    assertSameRows(table, pipeline.query(), "id, city, fare, ts");
 
     awaitPublished(feed.add(COMMITS_PER_WAVE) - COMMITS_PER_WAVE / 2);
     streamer.destroyForcibly().onExit().join();
     feed.addTipColumn();
-    streamer = feed.startStreamer(metastore, minio, log());
+    streamer = pipeline.startStreamer(log());
     List<Gauges> gauges = new ArrayList<>();
-    for (int wave = 2; wave < Integer.getInteger(COMMITS) / COMMITS_PER_WAVE; wave++) {
+    for (int wave = 2; wave < COMMITS / COMMITS_PER_WAVE; wave++) {
       awaitPublished(feed.add(COMMITS_PER_WAVE));
-      assertSameRows(table, "id, fare, ts, tip");
-      gauges.add(gauges(table));
+      assertSameRows(
+          table,
+          "SELECT id, city, fare, ts, tip FROM " + entry("iceberg"),
+          "id, city, fare, ts, tip");
+      // Trino 434 cannot select a partition column beside deletion vectors.
+      assertSameRows(table, "SELECT id, fare, ts, tip FROM " + entry("delta"), "id, fare, ts, tip");
+      gauges.add(
+          Gauges.of(streamer, filesIn(table, "metadata", ".hoodie/.lockstep", "lockstepdv")));
       System.out.println(gauges.get(gauges.size() - 1));
     }
 
     assertThat(Files.readString(log())).doesNotContain("Lockstep could not publish");
-    assertThat(summary(table, ".hoodie/archived").getFileCount()).as("Archived files").isPositive();
-    assertFlat(gauges, Gauges::heapBytes);
-    assertFlat(gauges, Gauges::threads);
-    assertFlat(gauges, Gauges::openFiles);
-    assertFlat(gauges, Gauges::ownFiles);
-  }
-
-  /** The writer's resources, and the files that the views keep but for Delta's log. */
-  private record Gauges(
-      long heapBytes, long threads, long openFiles, long ownFiles, long deltaLogFiles) {}
-
-  private Gauges gauges(HudiTable table) throws IOException {
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    String histogram =
-        Child.run(new ProcessBuilder(jcmd, "" + streamer.pid(), "GC.class_histogram"))
-            .assertSucceeded()
-            .output()
-            .strip();
-    Path process = Path.of("/proc", "" + streamer.pid());
-    long ownFiles = 0;
-    for (String own : List.of("metadata", ".hoodie/.lockstep", "lockstepdv")) {
-      ownFiles += summary(table, own).getFileCount();
+    streamer.destroyForcibly().onExit().join();
+    for (String command : List.of("sync", "status", "verify")) {
+      pipeline.run(command).assertSucceeded();
     }
-    return new Gauges(
-        Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)),
-        process.resolve("task").toFile().list().length,
-        process.resolve("fd").toFile().list().length,
-        ownFiles,
-        summary(table, "_delta_log").getFileCount());
-  }
-
-  /** Compaction and cleaning make every gauge swing, so the late lows meet the early highs. */
-  private static void assertFlat(List<Gauges> all, ToLongFunction<Gauges> gauge) {
-    long early = all.stream().limit(all.size() / 2).mapToLong(gauge).max().orElseThrow();
-    long late = all.stream().skip(all.size() / 2).mapToLong(gauge).min().orElseThrow();
-    assertThat(late).as("%s", all).isLessThanOrEqualTo(early * 11 / 10);
+    if (COMMITS >= LONG_RUN) {
+      assertThat(filesIn(table, ".hoodie/archived")).as("Archived files").isPositive();
+      Gauges.assertLevel(gauges);
+    }
   }
 
   /** Waits until both catalog entries show the file with this {@code ts}. */
@@ -135,14 +113,12 @@ class PipelineIT {
     }
   }
 
-  private void assertSameRows(HudiTable table, String columns) throws Exception {
-    List<List<Object>> expected = Trino.rowsOf(table.hudi().selectExpr(columns.split(",")));
-    for (String format : List.of("iceberg", "delta")) {
-      assertThat(trino.run("SELECT " + columns + " FROM " + entry(format)))
-          .as(format)
-          .isNotEmpty()
-          .containsExactlyInAnyOrderElementsOf(expected);
-    }
+  private void assertSameRows(HudiTable table, String query, String columns) throws Exception {
+    assertThat(trino.run(query))
+        .as(query)
+        .isNotEmpty()
+        .containsExactlyInAnyOrderElementsOf(
+            Trino.rowsOf(table.hudi().selectExpr(columns.split(","))));
   }
 
   private Path log() {
@@ -153,9 +129,13 @@ class PipelineIT {
     return format + ".analytics.trips_" + format;
   }
 
-  private static ContentSummary summary(HudiTable table, String child) throws IOException {
+  private static long filesIn(HudiTable table, String... children) throws IOException {
     Configuration hadoop = Spark.writer().sparkContext().hadoopConfiguration();
-    org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(table.basePath(), child);
-    return path.getFileSystem(hadoop).getContentSummary(path);
+    long files = 0;
+    for (String child : children) {
+      org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(table.basePath(), child);
+      files += path.getFileSystem(hadoop).getContentSummary(path).getFileCount();
+    }
+    return files;
   }
 }

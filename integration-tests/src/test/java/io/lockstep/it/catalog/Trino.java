@@ -1,5 +1,6 @@
 package io.lockstep.it.catalog;
 
+import io.lockstep.it.Example;
 import io.lockstep.it.Spark;
 import io.lockstep.testing.Minio;
 import java.io.IOException;
@@ -7,6 +8,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -73,35 +75,19 @@ final class Trino implements AutoCloseable {
         plugin.dir=%s
         """
             .formatted(port, port, plugins));
-    String stores =
-        """
-        hive.metastore.uri=%s
-        hive.s3.endpoint=%s
-        hive.s3.region=us-east-1
-        hive.s3.path-style-access=true
-        hive.s3.aws-access-key=%s
-        hive.s3.aws-secret-key=%s
-        """
-            .formatted(metastore.uri(), minio.endpoint(), Minio.ACCESS_KEY, Minio.SECRET_KEY);
+    Example example =
+        new Example("docs/pipeline.md", catalogs, Pipeline.addresses(metastore, minio));
     // Without the minimum ages, maintenance may delete the files that a test has just written.
     Files.writeString(
-        catalogs.resolve("iceberg.properties"),
-        stores
-            + """
-            connector.name=iceberg
-            iceberg.expire_snapshots.min-retention=0s
-            iceberg.remove_orphan_files.min-retention=0s
-            """);
+        example.copy("conf/pipeline/trino/iceberg.properties"),
+        "iceberg.expire_snapshots.min-retention=0s\niceberg.remove_orphan_files.min-retention=0s\n",
+        StandardOpenOption.APPEND);
     Files.writeString(
-        catalogs.resolve("delta.properties"),
-        stores
-            + """
-            connector.name=delta_lake
-            delta.vacuum.min-retention=0s
-            delta.enable-non-concurrent-writes=true
-            """);
+        example.copy("conf/pipeline/trino/delta.properties"),
+        "delta.vacuum.min-retention=0s\ndelta.enable-non-concurrent-writes=true\n",
+        StandardOpenOption.APPEND);
     log = home.resolve("server.log");
-    process =
+    ProcessBuilder server =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx1500m",
@@ -115,8 +101,9 @@ final class Trino implements AutoCloseable {
                 "io.trino.server.TrinoServer")
             .directory(home.toFile())
             .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
+            .redirectOutput(log.toFile());
+    server.environment().putAll(Minio.CREDENTIALS);
+    process = server.start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
   }
 

@@ -13,7 +13,7 @@ public final class Lockstep {
     return Child.run(process(List.of(arguments)));
   }
 
-  static ProcessBuilder process(List<?> arguments) {
+  public static ProcessBuilder process(List<?> arguments) {
     ProcessBuilder builder =
         new ProcessBuilder(
             Stream.concat(Stream.of(Project.file("bin/lockstep")), arguments.stream())

@@ -50,7 +50,10 @@ public final class HostWriter {
     options.put("hoodie.datasource.meta.sync.enable", "true");
     options.put("hoodie.meta.sync.client.tool.class", "io.lockstep.hudi.LockstepSyncTool");
     options.put("hoodie.datasource.hive_sync.database", "default");
-    write(table, "upsert", "SELECT 1 id, 1L ts, 'Oslo' city UNION ALL SELECT 2, 1L, 'Lima'");
+    write(
+        table,
+        "upsert",
+        "SELECT id, 1L ts, city FROM VALUES (1, 'Oslo'), (2, 'Lima'), (3, ''), (4, 'a=b') v(id, city)");
     options.put("hoodie.metrics.on", "true");
     options.put("hoodie.metrics.reporter.type", "CONSOLE");
     write(table, "upsert", "SELECT 1 id, 2L ts, 'Oslo' city");

@@ -28,7 +28,13 @@ class HudiVersionsIT {
     Child writer = host.run(HostWriter.class.getName(), folder.toString()).assertSucceeded();
 
     HudiTable plain = HudiTable.at(folder.resolve("plain"));
-    assertRows(plain, List.of("{city=\"Lima\", id=2, ts=1}", "{city=\"Oslo\", id=1, ts=2}"));
+    assertRows(
+        plain,
+        List.of(
+            "{city=\"Lima\", id=2, ts=1}",
+            "{city=\"Oslo\", id=1, ts=2}",
+            "{city=\"b\", id=4, ts=1}",
+            "{city=null, id=3, ts=1}"));
     Views.assertPublished(plain, 2);
     assertThat(writer.output())
         .containsPattern("trips.lockstep.iceberg.filesAdded\\s+value = 1")
