@@ -1,5 +1,6 @@
 package io.lockstep.it.catalog;
 
+import org.apache.hadoop.fs.FileSystem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockstep.it.HudiTable;
@@ -134,7 +135,8 @@ class PipelineIT {
     long files = 0;
     for (String child : children) {
       org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(table.basePath(), child);
-      files += path.getFileSystem(hadoop).getContentSummary(path).getFileCount();
+      FileSystem store = path.getFileSystem(hadoop);
+      files += store.exists(path) ? store.getContentSummary(path).getFileCount() : 0;
     }
     return files;
   }
