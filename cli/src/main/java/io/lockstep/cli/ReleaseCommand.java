@@ -71,11 +71,13 @@ final class ReleaseCommand implements Callable<Integer> {
   /** Finishes a release that was cut short. One that was not has no view left to release. */
   private int resume(Dataset dataset, Target target, ReleasedException released)
       throws IOException {
+    Table table = dataset.sync().table();
     try {
-      dataset.sync().release(target);
+      target.open(table.context(target, table.newEnvironment()));
     } catch (LockstepException e) {
       throw new LockstepException(Strings.nullToEmpty(released.getMessage()), e);
     }
+    dataset.sync().release(target);
     return report(dataset, target);
   }
 

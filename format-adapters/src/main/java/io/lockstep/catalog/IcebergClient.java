@@ -42,6 +42,9 @@ final class IcebergClient implements CatalogClient {
   private static final Logger LOG = LoggerFactory.getLogger(IcebergClient.class);
   private static final Pattern METADATA_FILE = Pattern.compile("(?:\\w+:)?/.*?\\.metadata\\.json");
 
+  /** An entry that is further behind is registered anew. */
+  private static final int MOST_STEPS = 200;
+
   private final Catalog catalog;
   private final Closeable resources;
   private final boolean overwrites;
@@ -157,17 +160,20 @@ final class IcebergClient implements CatalogClient {
       return;
     }
     Optional<TableMetadata> head = view.metadata();
-    if (head.isEmpty()) {
-      // Expired already, so a later head is on its way.
+    long version = view.head().version();
+    if (head.isEmpty()
+        || (read.lastSequenceNumber() > head.get().lastSequenceNumber()
+            && view.hasVersion(version + 1))) {
+      // A later head is on its way, and may have begun to move the entry.
       return;
     }
-    long version = view.head().version();
-    if (MetadataChanges.apply(read, head.get(), version).isEmpty()) {
+    List<Snapshot> passed = MetadataChanges.passed(read, head.get());
+    if (passed.size() > MOST_STEPS || MetadataChanges.apply(read, head.get(), version).isEmpty()) {
       replace(name, view);
       return;
     }
     TableMetadata entry = read;
-    for (Snapshot snapshot : MetadataChanges.passed(read, head.get())) {
+    for (Snapshot snapshot : passed) {
       table.commit(entry, MetadataChanges.step(entry, head.get(), snapshot));
       entry = table.current();
       if (entry.lastSequenceNumber() != snapshot.sequenceNumber()) {

@@ -2,6 +2,7 @@ package io.lockstep.delta;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.lockstep.core.Json;
 import io.lockstep.core.config.Setting;
@@ -24,7 +25,7 @@ import org.apache.iceberg.types.TypeUtil;
  *
  * @param features the table features; once taken on, they stay
  * @param skippingColumns the IDs of the columns whose statistics readers are told to use
- * @param configuration the properties that were fixed when Lockstep began the view
+ * @param configuration the properties that do not follow from the model or the settings
  */
 record Identity(
     String id,
@@ -45,6 +46,21 @@ record Identity(
   private static final Set<String> READER_FEATURES =
       Set.of(DELETION_VECTORS, V2_CHECKPOINT, "timestampNtz", "columnMapping");
   private static final int DELTAS_OWN_RETENTION_HOURS = 168;
+
+  /**
+   * For the engines that act before they look at the features. Spark writes its files before it
+   * finds that it may not commit, and a random prefix keeps them out of Hudi's partitions. Before
+   * Delta 3.1, VACUUM deletes every unlisted file that is older than the retention, and refuses a
+   * shorter one.
+   */
+  private static final Map<String, String> GUARD_PROPERTIES =
+      Map.of(
+          MARK,
+          Integer.toString(ViewState.FORMAT),
+          "delta.randomizeFilePrefixes",
+          "true",
+          FILE_RETENTION,
+          "interval 18250 days");
 
   static Identity create(String name, long timeMillis) {
     return new Identity(
@@ -69,7 +85,10 @@ record Identity(
         List.of());
   }
 
-  /** This identity with the features that a state's columns need, and those in {@code more}. */
+  /**
+   * This identity with its guards, the features that a state's columns need, and those in {@code
+   * more}.
+   */
   Identity supporting(ViewState state, Set<String> more, List<Integer> skipping) {
     Settings settings = state.rememberedSettings();
     Schema schema = state.model().presented(settings);
@@ -83,7 +102,9 @@ record Identity(
     if (mapsColumns(state)) {
       all.add("columnMapping");
     }
-    return new Identity(id, name, createdMillis, all, configuration, skipping);
+    Map<String, String> guarded = new TreeMap<>(configuration);
+    guarded.putAll(GUARD_PROPERTIES);
+    return new Identity(id, name, createdMillis, all, guarded, skipping);
   }
 
   boolean hasV2Checkpoints() {
@@ -102,7 +123,7 @@ record Identity(
         name,
         createdMillis,
         new TreeSet<>(Sets.difference(features, Set.of(GUARD))),
-        configuration,
+        Maps.filterKeys(configuration, key -> !GUARD_PROPERTIES.containsKey(key)),
         skippingColumns);
   }
 
@@ -131,7 +152,7 @@ record Identity(
     state.model().identityColumns(schema).forEach(metadata.putArray("partitionColumns")::add);
     ObjectNode properties =
         metadata.putObject("configuration").put("delta.enableInCommitTimestamps", "true");
-    new TreeMap<>(configuration).forEach(properties::put);
+
     if (features.contains(DELETION_VECTORS)) {
       properties.put("delta.enableDeletionVectors", "true");
     }
@@ -153,21 +174,9 @@ record Identity(
       properties.put("delta.logRetentionDuration", "interval " + hours + " hours");
       properties.put(FILE_RETENTION, "interval " + hours + " hours");
     }
-    if (features.contains(GUARD)) {
-      guard(properties);
-    }
-    return metadata;
-  }
 
-  /** For the engines that act before they look at the table's features. */
-  private static void guard(ObjectNode properties) {
-    properties.put(MARK, Integer.toString(ViewState.FORMAT));
-    // Spark writes its files before it finds that it may not commit.
-    // This keeps them out of Hudi's partitions.
-    properties.put("delta.randomizeFilePrefixes", "true");
-    // Before Delta 3.1, VACUUM deletes every file that the view does not list and that is older
-    // than this. It refuses a shorter RETAIN.
-    properties.put(FILE_RETENTION, "interval 18250 days");
+    new TreeMap<>(configuration).forEach(properties::put);
+    return metadata;
   }
 
   /** Lower-cased names need column mapping only if some name really differs from the files'. */

@@ -145,7 +145,7 @@ final class IcebergView implements View {
     boolean sameShape =
         state != null
             && state.model().equals(plan.model())
-            && state.settings().equals(plan.settings().toRemember());
+            && plan.settings().shapeLike(state.settings());
     ObjectNode header =
         sameShape
             ? old.header().deepCopy()

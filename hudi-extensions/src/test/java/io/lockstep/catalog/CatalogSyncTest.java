@@ -9,6 +9,7 @@ import io.lockstep.core.config.Settings;
 import io.lockstep.core.run.Executors;
 import io.lockstep.core.sync.Failure;
 import io.lockstep.core.sync.TableSync;
+import io.lockstep.core.sync.ViewReport;
 import io.lockstep.hudi.source.HudiTables;
 import io.lockstep.testing.SyntheticTable;
 import io.lockstep.testing.TableShape;
@@ -175,6 +176,14 @@ class CatalogSyncTest {
     settings.put("hoodie.lockstep.catalogs", "None");
     table.upsert(0);
     open().sync().throwIfFailed();
+  }
+
+  @Test
+  void anotherListOfCatalogsMakesNoVersion() {
+    settings.keySet().removeIf(key -> key.startsWith(Settings.CATALOG_PREFIX + "commits"));
+    settings.put("hoodie.lockstep.catalogs", "pointer");
+
+    assertThat(open().sync().views()).singleElement().returns(0, ViewReport::commitsPublished);
   }
 
   @Test

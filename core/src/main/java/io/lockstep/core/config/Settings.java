@@ -1,5 +1,7 @@
 package io.lockstep.core.config;
 
+import com.google.common.base.Predicate;
+import com.google.common.collect.Maps;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -82,6 +84,15 @@ public final class Settings {
       }
     }
     return kept;
+  }
+
+  /**
+   * Whether a view that remembers these texts needs no new version. Other catalogs are no reason
+   * for one, or two processes with different lists would take turns for ever.
+   */
+  public boolean shapeLike(Map<String, String> remembered) {
+    Predicate<String> shapes = name -> !name.equals(Setting.CATALOGS.name());
+    return Maps.filterKeys(toRemember(), shapes).equals(Maps.filterKeys(remembered, shapes));
   }
 
   private static Setting<?> named(String key) {

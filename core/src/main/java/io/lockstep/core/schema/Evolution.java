@@ -48,7 +48,8 @@ final class Evolution {
   /** Numbers siblings before their children, as Iceberg does. */
   private List<NestedField> fields(int parentId, List<NestedField> fields) {
     List<Integer> ids = fields.stream().map(field -> identify(parentId, field)).toList();
-    book.mergeSpellings(parentId, fields.stream().map(NestedField::name).toList());
+    unsettlesFiles |=
+        book.mergeSpellings(parentId, fields.stream().map(NestedField::name).toList());
     List<NestedField> result = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {
       NestedField field = fields.get(i);

@@ -35,14 +35,17 @@ final class NameBook {
 
   /**
    * Gives each old name to the current column that differs from it only in letter case. Trino
-   * lowers the case of all names, and then refuses one that has two IDs.
+   * lowers the case of all names, and then refuses one that has two IDs. Returns whether any name
+   * changed hands.
    */
-  void mergeSpellings(int parentId, List<String> current) {
+  boolean mergeSpellings(int parentId, List<String> current) {
     Map<String, Integer> known = in(parentId);
     Map<String, Integer> currentIds = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Set<String> spelt = Set.copyOf(current);
     currentIds.putAll(Maps.filterKeys(known, spelt::contains));
+    Map<String, Integer> before = Map.copyOf(known);
     known.replaceAll((name, id) -> spelt.contains(name) ? id : currentIds.getOrDefault(name, id));
+    return !known.equals(before);
   }
 
   /** A dropped column gets an ID too: PyIceberg refuses a file with a name that is not mapped. */

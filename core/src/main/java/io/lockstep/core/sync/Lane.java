@@ -116,9 +116,7 @@ final class Lane {
 
   private static boolean isSettled(OpenView open, TableModel model) {
     ViewState state = open.view().state();
-    return state != null
-        && state.settings().equals(open.settings().toRemember())
-        && !open.mustRebuild(model);
+    return state != null && open.settings().shapeLike(state.settings()) && !open.mustRebuild(model);
   }
 
   private Columns evolve(Columns before, int step) throws IOException {

@@ -129,7 +129,10 @@ final class PendingVersion implements Closeable {
     ViewState old = view.state();
     Map<String, String> settings = open.settings().toRemember();
     boolean unchanged = step.commits() == 0 && !rebuilds && filesAdded == 0 && !deletesRows;
-    if (old != null && unchanged && old.model().equals(model) && old.settings().equals(settings)) {
+    if (old != null
+        && unchanged
+        && old.model().equals(model)
+        && open.settings().shapeLike(old.settings())) {
       view.amend(old.with(cursor, expiry.advance(open)), savepoints);
       return;
     }

@@ -39,6 +39,10 @@ record DataFile(String partition, String name, long sizeBytes) implements Serial
     return (isLog() ? LOG : BASE).matcher(name).matches();
   }
 
+  boolean hasFixedId() {
+    return name.contains("-0000-0000-0000-000000000000-");
+  }
+
   boolean isLog() {
     return name.startsWith(".");
   }

@@ -131,7 +131,7 @@ final class HudiBacklog implements Backlog {
         commits.stream()
             .flatMap(commit -> commit.replacedKeys().stream())
             .collect(Collectors.toSet());
-    List<Slice> slices = everything ? finder.all() : finder.touchedBy(commits);
+    List<Slice> slices = everything ? finder.all() : finder.touchedBy(writes);
     Groups groups = new Groups(table, partitioning, held, slices, isOldLine());
     boolean keepsRows = !commits.isEmpty() && commits.stream().allMatch(Commit::keepsRows);
     return new SourceChange(

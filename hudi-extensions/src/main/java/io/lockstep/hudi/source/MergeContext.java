@@ -34,7 +34,6 @@ import org.jspecify.annotations.Nullable;
  * Gives Hudi's reader what its Avro context lacks: row positions, and mergers that only Spark has.
  */
 final class MergeContext extends HoodieAvroReaderContext {
-  private static final int LOG_BUFFER_BYTES = 64 * 1024;
 
   private final HoodieSchema schema;
   private final StructType columns;
@@ -101,7 +100,7 @@ final class MergeContext extends HoodieAvroReaderContext {
               .withStorage(storage)
               .withPartition(split.getPartitionPath())
               .withLogFiles(split.getLogFiles())
-              .withBufferSize(LOG_BUFFER_BYTES)
+              .withBufferSize(MergeSetup.LOG_BUFFER_BYTES)
               .withRecordBuffer(records)
               .build()) {
         return Pair.of(records, logs.getValidBlockInstants());

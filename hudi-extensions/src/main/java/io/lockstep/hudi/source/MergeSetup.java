@@ -16,7 +16,8 @@ import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.TableSchemaResolver;
+import org.apache.hudi.common.table.log.HoodieLogFileReader;
+import org.apache.hudi.common.table.log.block.HoodieDataBlock;
 import org.apache.hudi.common.table.timeline.HoodieActiveTimeline;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.util.Option;
@@ -33,6 +34,8 @@ final class MergeSetup implements Serializable {
 
   /** Past this share of the heap, or the writer's own limit, a slice's changes spill to disk. */
   private static final int HEAP_SHARES = 16;
+
+  static final int LOG_BUFFER_BYTES = 64 * 1024;
 
   private static final String OPERATION = HoodieRecord.OPERATION_METADATA_FIELD;
 
@@ -108,11 +111,13 @@ final class MergeSetup implements Serializable {
     Opened plain = open(environment);
     for (HoodieLogFile log :
         logs.stream().sorted(HoodieLogFile.getReverseLogFileComparator()).toList()) {
-      // Null for a file of nothing but deletes or a rollback.
-      HoodieSchema logged =
-          TableSchemaResolver.readSchemaFromLogFile(plain.client.getStorage(), log.getPath());
-      if (logged != null) {
-        return logged.getField(OPERATION).isPresent() ? plain.withOperation() : plain;
+      try (HoodieLogFileReader blocks =
+          new HoodieLogFileReader(plain.client.getStorage(), log, null, LOG_BUFFER_BYTES)) {
+        while (blocks.hasNext()) {
+          if (blocks.next() instanceof HoodieDataBlock data) {
+            return data.getSchema().getField(OPERATION).isPresent() ? plain.withOperation() : plain;
+          }
+        }
       }
     }
     return plain;

@@ -77,14 +77,9 @@ final class SliceFinder {
     return checked(slices, counts);
   }
 
-  /** The slices of the groups that some commits wrote to, in the order of their keys. */
-  List<Slice> touchedBy(List<Commit> commits) throws IOException {
-    // A compaction can finish after an overwrite has replaced its groups, which stay replaced.
-    List<DataFile> written =
-        commits.stream()
-            .flatMap(commit -> commit.written().stream())
-            .filter(table.files().notReplacedBy(held))
-            .toList();
+  /** The slices of the groups that some writes touched, in the order of their keys. */
+  List<Slice> touchedBy(List<HudiInstant> writes) throws IOException {
+    List<DataFile> written = stillLive(writes);
     Set<String> keys = written.stream().map(DataFile::key).collect(Collectors.toSet());
     if (!table.config().isMergeOnRead()) {
       return sorted(slices(written));
@@ -112,6 +107,31 @@ final class SliceFinder {
           "Files that commit " + held.get(held.size() - 1).time() + " wrote are gone");
     }
     return slices;
+  }
+
+  /**
+   * The files of some writes, without those of replaced groups. A write can end after an overwrite
+   * has replaced its group. One that began later can have such a group only if it is a table
+   * service, or if file IDs are fixed, as they are for non-blocking concurrency.
+   */
+  private List<DataFile> stillLive(List<HudiInstant> writes) throws IOException {
+    List<Commit> commits = table.files().commits(writes);
+    List<DataFile> written = commits.stream().flatMap(commit -> commit.written().stream()).toList();
+    boolean anyCounts =
+        commits.stream().anyMatch(Commit::keepsRows)
+            || written.stream().anyMatch(DataFile::hasFixedId);
+    String began = writes.stream().map(HudiInstant::time).min(Comparator.naturalOrder()).orElse("");
+    List<HudiInstant> overlapping =
+        held.stream()
+            .filter(
+                other ->
+                    anyCounts
+                        || other.time().compareTo(began) >= 0
+                        || other.completionTime().compareTo(began) >= 0)
+            .toList();
+    return written.isEmpty()
+        ? written
+        : written.stream().filter(table.files().notReplacedBy(overlapping)).toList();
   }
 
   /** Lists again each partition in which an old base file turns out to be none of the table's. */

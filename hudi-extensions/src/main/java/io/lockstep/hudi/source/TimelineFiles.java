@@ -2,8 +2,6 @@ package io.lockstep.hudi.source;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.lockstep.core.Json;
@@ -53,10 +51,6 @@ final class TimelineFiles {
   private static final int COMMITS_AT_ONCE = 8;
   private static final Duration LONGEST_WRITE = Duration.ofMinutes(5);
 
-  /** By folder and file. Every commit asks for those of all the replacecommits before it. */
-  private static final Cache<List<Object>, Set<String>> REPLACED =
-      CacheBuilder.newBuilder().expireAfterAccess(Duration.ofHours(6)).softValues().build();
-
   private final Environment environment;
   private final String folder;
   private final Map<String, Commit> commits = new ConcurrentHashMap<>();
@@ -82,14 +76,9 @@ final class TimelineFiles {
 
   /** Whether a file's group is still part of the table after some writes. */
   Predicate<DataFile> notReplacedBy(List<HudiInstant> writes) throws IOException {
-    List<Set<String>> replaced =
-        environment
-            .tasks()
-            .map(
-                writes.stream().filter(HudiInstant::replacesGroups).toList(),
-                COMMITS_AT_ONCE,
-                this::replacedKeys);
-    return file -> replaced.stream().noneMatch(keys -> keys.contains(file.key()));
+    List<Commit> replacing = commits(writes.stream().filter(HudiInstant::replacesGroups).toList());
+    return file ->
+        replacing.stream().noneMatch(commit -> commit.replacedKeys().contains(file.key()));
   }
 
   /** The files that cleans have deleted, or are about to. */
@@ -102,16 +91,6 @@ final class TimelineFiles {
     return instants.stream()
         .flatMap(clean -> requireNonNull(cleans.get(clean.time())).stream())
         .toList();
-  }
-
-  private Set<String> replacedKeys(HudiInstant instant) throws IOException {
-    List<Object> key = List.of(folder, instant.file());
-    Set<String> keys = REPLACED.getIfPresent(key);
-    if (keys == null) {
-      keys = commit(instant).replacedKeys();
-      REPLACED.put(key, keys);
-    }
-    return keys;
   }
 
   private Commit readCommit(HudiInstant instant) throws IOException {

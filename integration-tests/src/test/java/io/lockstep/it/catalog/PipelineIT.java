@@ -1,6 +1,5 @@
 package io.lockstep.it.catalog;
 
-import org.apache.hadoop.fs.FileSystem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockstep.it.HudiTable;
@@ -15,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
