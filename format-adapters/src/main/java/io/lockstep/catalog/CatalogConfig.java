@@ -2,7 +2,6 @@ package io.lockstep.catalog;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
-import io.lockstep.core.catalog.ViewHead;
 import io.lockstep.core.config.ConfigException;
 import io.lockstep.core.config.Setting;
 import io.lockstep.core.config.Settings;
@@ -16,28 +15,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The validated settings of one catalog. They may hold secrets, so they are never printed. */
 final class CatalogConfig {
-  private static final List<String> NAMING_KEYS =
-      List.of("database", "namespace", "table", "iceberg.table", "delta.table");
   private static final List<String> OTHER_COMMON_KEYS =
       List.of("type", "formats", "catalog-impl", "catalog-name");
   private static final List<String> FLAGS = List.of("lock", "overwrite", "update-columns");
   private static final List<String> OWN_KEYS =
-      Stream.of(NAMING_KEYS, OTHER_COMMON_KEYS, FLAGS).flatMap(List::stream).toList();
+      Stream.of(EntryNames.KEYS, OTHER_COMMON_KEYS, FLAGS).flatMap(List::stream).toList();
   private static final String FROM_ENVIRONMENT = "env:";
-
-  /** The names that Hive, Glue as Athena reads it, and Unity all accept. */
-  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z0-9_]{1,255}");
-
-  private static final Pattern HYPHENATED_NAME = Pattern.compile("[a-z0-9_-]{1,255}");
 
   private final String name;
   private final CatalogType type;
@@ -55,7 +45,7 @@ final class CatalogConfig {
     this.formats = formatsAmong(syncedFormats);
     checkKeys();
     checkValues();
-    checkNames();
+    names().check();
   }
 
   /** Every catalog that the settings list. */
@@ -92,6 +82,10 @@ final class CatalogConfig {
     return formats;
   }
 
+  EntryNames names() {
+    return new EntryNames(this);
+  }
+
   /** The full key of an option, for messages. */
   String key(String option) {
     return Settings.CATALOG_PREFIX + name + "." + option;
@@ -120,7 +114,7 @@ final class CatalogConfig {
   Map<String, String> connectionOptions() {
     Map<String, String> shared = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     shared.putAll(options);
-    NAMING_KEYS.forEach(shared::remove);
+    EntryNames.KEYS.forEach(shared::remove);
     return Collections.unmodifiableMap(shared);
   }
 
@@ -136,35 +130,6 @@ final class CatalogConfig {
           }
         });
     return passed;
-  }
-
-  /** The entry's name. The default has a suffix, since Hudi's own sync takes the bare name. */
-  TableName tableName(ViewHead head) {
-    String database = Objects.requireNonNullElse(head.sourceDatabase(), "");
-    return new TableName(
-        chosenDatabase().orElse(database.isBlank() ? "default" : plain(database)),
-        chosenTable(head.format()).orElse(plain(head.sourceName() + "_" + head.format())));
-  }
-
-  /** The key that names the entry of a format. */
-  String tableKey(String format) {
-    return key(formats.size() == 1 ? "table" : format.toLowerCase(Locale.ROOT) + ".table");
-  }
-
-  private Optional<String> chosenDatabase() {
-    return get("database").or(() -> get("namespace")).map(this::asStored);
-  }
-
-  private Optional<String> chosenTable(String format) {
-    return get(format + ".table").or(() -> get("table")).map(this::asStored);
-  }
-
-  private String asStored(String identifier) {
-    return type.isIceberg() ? identifier : identifier.toLowerCase(Locale.ROOT);
-  }
-
-  private static String plain(String identifier) {
-    return identifier.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]", "_");
   }
 
   private String resolved(String option, String value) {
@@ -215,7 +180,7 @@ final class CatalogConfig {
 
   private void checkKeys() {
     List<String> valid = new ArrayList<>();
-    Iterables.concat(NAMING_KEYS, OTHER_COMMON_KEYS, type.requiredKeys(), type.optionalKeys())
+    Iterables.concat(EntryNames.KEYS, OTHER_COMMON_KEYS, type.requiredKeys(), type.optionalKeys())
         .forEach(option -> valid.add(key(option)));
     for (String option : options.keySet()) {
       String lowerCase = option.toLowerCase(Locale.ROOT);
@@ -279,34 +244,7 @@ final class CatalogConfig {
     return String.join(",", uris);
   }
 
-  private void checkNames() {
-    if (options.containsKey("database") && options.containsKey("namespace")) {
-      throw refused("namespace", "it means the same as " + key("database") + ". Keep one of them");
-    }
-    if (formats.size() > 1
-        && chosenTable(StoredView.ICEBERG).isPresent()
-        && chosenTable(StoredView.ICEBERG).equals(chosenTable(StoredView.DELTA))) {
-      throw new ConfigException(
-          "One name in catalog %s cannot be both Iceberg and Delta. Give %s and %s different names, or choose one format with %s."
-              .formatted(name, key("iceberg.table"), key("delta.table"), key("formats")));
-    }
-    if (type.isIceberg()) {
-      return;
-    }
-    boolean hyphens = type != CatalogType.HIVE;
-    for (String option : NAMING_KEYS) {
-      Optional<String> chosen = get(option).map(this::asStored);
-      if (chosen.isPresent()
-          && !(hyphens ? HYPHENATED_NAME : PLAIN_NAME).matcher(chosen.get()).matches()) {
-        throw refused(
-            option,
-            "'%s' is not a name of at most 255 letters, digits%s and underscores"
-                .formatted(chosen.get(), hyphens ? ", hyphens" : ""));
-      }
-    }
-  }
-
-  private ConfigException refused(String option, @Nullable String reason) {
+  ConfigException refused(String option, @Nullable String reason) {
     return new ConfigException("Cannot use %s: %s.".formatted(key(option), reason));
   }
 

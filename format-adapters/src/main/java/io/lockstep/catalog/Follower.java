@@ -40,7 +40,7 @@ final class Follower implements CatalogFollower {
 
   @Override
   public void follow(ViewHead head) throws IOException {
-    TableName name = config.tableName(head);
+    TableName name = config.names().tableName(head);
     withConnection(
         name,
         connection -> {
@@ -54,7 +54,7 @@ final class Follower implements CatalogFollower {
 
   @Override
   public CatalogPosition position(ViewHead head) throws IOException {
-    TableName name = config.tableName(head);
+    TableName name = config.names().tableName(head);
     StoredView view = view(head);
     Optional<Long> behind =
         withConnection(name, connection -> findOurs(connection.client(), name, view))
@@ -110,7 +110,7 @@ final class Follower implements CatalogFollower {
     if (entry.isPresent() && !entry.get().standing().ours()) {
       throw new LockstepException(
           "the name belongs to another table, which is left as it is. Choose another name with %s, or remove that entry."
-              .formatted(config.tableKey(format)));
+              .formatted(config.names().tableKey(format)));
     }
     return entry;
   }

@@ -3,12 +3,11 @@ package io.lockstep.catalog;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.CaseFormat;
 import io.lockstep.core.Json;
 import io.lockstep.core.catalog.ViewHead;
+import io.lockstep.core.schema.SparkJson;
 import java.util.Locale;
-import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
@@ -25,7 +24,7 @@ final class UnityColumns {
           Json.object()
               .put("name", field.name())
               .put("type_text", text)
-              .put("type_json", field(field, CaseFormat.LOWER_CAMEL).toString())
+              .put("type_json", json(CaseFormat.LOWER_CAMEL).field(field).toString())
               .put(
                   "type_name",
                   text.replaceFirst("[<(].*", "")
@@ -49,44 +48,10 @@ final class UnityColumns {
 
   /** The struct type of the Delta API, which is Spark's JSON with hyphenated keys. */
   static JsonNode struct(ViewHead head) {
-    return type(head.schema().asStruct(), CaseFormat.LOWER_HYPHEN);
+    return json(CaseFormat.LOWER_HYPHEN).type(head.schema().asStruct());
   }
 
-  private static ObjectNode field(NestedField field, CaseFormat keys) {
-    ObjectNode json = Json.object().put("name", field.name());
-    json.set("type", type(field.type(), keys));
-    ObjectNode metadata = json.put("nullable", field.isOptional()).putObject("metadata");
-    if (field.doc() != null) {
-      metadata.put("comment", field.doc());
-    }
-    return json;
-  }
-
-  private static JsonNode type(Type type, CaseFormat keys) {
-    ObjectNode json = Json.object();
-    if (type instanceof Types.StructType struct) {
-      ArrayNode fields = json.put("type", "struct").putArray("fields");
-      struct.fields().forEach(field -> fields.add(field(field, keys)));
-    } else if (type instanceof Types.ListType list) {
-      json.put("type", "array").put(key("containsNull", keys), list.isElementOptional());
-      json.set(key("elementType", keys), type(list.elementType(), keys));
-    } else if (type instanceof Types.MapType map) {
-      json.put("type", "map").put(key("valueContainsNull", keys), map.isValueOptional());
-      json.set(key("keyType", keys), type(map.keyType(), keys));
-      json.set(key("valueType", keys), type(map.valueType(), keys));
-    } else {
-      String text = ColumnTypes.spark(type);
-      return TextNode.valueOf(
-          switch (text) {
-            case "int" -> "integer";
-            case "bigint" -> "long";
-            default -> text;
-          });
-    }
-    return json;
-  }
-
-  private static String key(String camelCase, CaseFormat keys) {
-    return CaseFormat.LOWER_CAMEL.to(keys, camelCase);
+  private static SparkJson json(CaseFormat keys) {
+    return new SparkJson(keys, (field, metadata) -> {});
   }
 }

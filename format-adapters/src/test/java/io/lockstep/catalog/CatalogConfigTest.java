@@ -38,14 +38,14 @@ class CatalogConfigTest {
     CatalogConfig hive = catalogs.get(1);
     assertThat(hive.require("uri")).isEqualTo("thrift://one:9083,thrift://two:1");
     assertThat(hive.formats()).containsExactly("ICEBERG", "DELTA");
-    assertThat(hive.tableName(head("DELTA", "other"))).hasToString("sales.my_orders_delta");
+    assertThat(hive.names().tableName(head("DELTA", "other"))).hasToString("sales.my_orders_delta");
   }
 
   @Test
   void defaultsToTheSourcesDatabase() {
     CatalogConfig glue = parse("glue", "glue.delta.table=D").get(0);
-    assertThat(glue.tableName(head("ICEBERG", "Raw"))).hasToString("raw.my_orders_iceberg");
-    assertThat(glue.tableName(head("DELTA", null))).hasToString("default.d");
+    assertThat(glue.names().tableName(head("ICEBERG", "Raw"))).hasToString("raw.my_orders_iceberg");
+    assertThat(glue.names().tableName(head("DELTA", null))).hasToString("default.d");
   }
 
   @Test

@@ -21,9 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -129,11 +127,7 @@ final class Expected {
     List<@Nullable Object> values = new ArrayList<>();
     for (Partition partition : model.partitions()) {
       NestedField column = model.column(partition);
-      @SuppressWarnings("unchecked")
-      Function<@Nullable Object, Object> transform =
-          (Function<@Nullable Object, Object>)
-              Transforms.fromString(partition.transform().icebergName()).bind(column.type());
-      values.add(transform.apply(row.get(positionOf(column.fieldId()))));
+      values.add(partition.valueOf(column.type(), row.get(positionOf(column.fieldId()))));
     }
     partitions.merge(
         values, rows ? Tally.of(row, presentedPositions) : Tally.counted(1), Tally::plus);

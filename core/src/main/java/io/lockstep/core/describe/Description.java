@@ -19,10 +19,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
@@ -108,12 +106,8 @@ public record Description(ViewFile file, Set<Quirk> quirks, List<FileName> names
         return null;
       }
       if (stats.nulls() == 0 && stats.min() != null) {
-        @SuppressWarnings("unchecked")
-        Function<@Nullable Object, Object> transform =
-            (Function<@Nullable Object, Object>)
-                Transforms.fromString(partition.transform().icebergName()).bind(type);
-        Object value = transform.apply(stats.min());
-        if (value.equals(transform.apply(stats.max())) && !value.equals("")) {
+        Object value = partition.valueOf(type, stats.min());
+        if (Objects.equals(value, partition.valueOf(type, stats.max())) && !"".equals(value)) {
           return value;
         }
       }

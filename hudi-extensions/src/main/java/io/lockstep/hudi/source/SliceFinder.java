@@ -1,8 +1,5 @@
 package io.lockstep.hudi.source;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import io.lockstep.core.view.Retired;
 import java.io.FileNotFoundException;
@@ -15,23 +12,20 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Finds the slices that a snapshot query would read if only some of the writes had completed. */
+/** Finds the files of a table's groups, in commits or in listings, and has them cut into slices. */
 final class SliceFinder {
   private final HudiTable table;
   private final Timeline timeline;
   private final List<HudiInstant> held;
-  private final Set<String> heldTimes;
+
   private final Collection<HudiInstant> cleansSince;
   private final PartitionLister lister;
-  private final Supplier<ArchivedTimes> archive;
+  private final Slicer slicer;
 
   /**
    * Prepares a search.
@@ -43,10 +37,10 @@ final class SliceFinder {
     this.table = table;
     this.timeline = table.timeline();
     this.held = held;
-    this.heldTimes = held.stream().map(HudiInstant::time).collect(Collectors.toSet());
+
     this.cleansSince = cleansSince;
     this.lister = new PartitionLister(table.environment(), table.config().basePath());
-    this.archive = Suppliers.memoize(() -> new ArchivedTimes(table));
+    this.slicer = new Slicer(table, held);
   }
 
   /** Every slice, in the order of the groups' keys. */
@@ -72,7 +66,8 @@ final class SliceFinder {
               && (names == null || Arrays.binarySearch(names, Retired.hash(file.name())) >= 0);
         };
     List<Slice> slices = Collections.synchronizedList(new ArrayList<>());
-    lister.forEachPartition(files -> slices.addAll(slices(files.stream().filter(counts).toList())));
+    lister.forEachPartition(
+        files -> slices.addAll(slicer.slices(files.stream().filter(counts).toList())));
     dropOrphans(slices, counts);
     return checked(slices, counts);
   }
@@ -82,7 +77,7 @@ final class SliceFinder {
     List<DataFile> written = stillLive(writes);
     Set<String> keys = written.stream().map(DataFile::key).collect(Collectors.toSet());
     if (!table.config().isMergeOnRead()) {
-      return sorted(slices(written));
+      return sorted(slicer.slices(written));
     }
     // A delta commit names only the log files that it wrote.
     Set<String> paths = written.stream().map(DataFile::path).collect(Collectors.toSet());
@@ -102,7 +97,7 @@ final class SliceFinder {
         table.environment().tasks().map(partitions, partition -> slicesIn(partition, counts));
     List<Slice> slices = checked(found.stream().flatMap(List::stream).toList(), counts);
     // While buckets are being resized, a write also logs to groups that do not count yet.
-    if (slices.size() < slices(written).size()) {
+    if (slices.size() < slicer.slices(written).size()) {
       throw new FileNotFoundException(
           "Files that commit " + held.get(held.size() - 1).time() + " wrote are gone");
     }
@@ -137,7 +132,7 @@ final class SliceFinder {
   /** Lists again each partition in which an old base file turns out to be none of the table's. */
   private void dropOrphans(List<Slice> slices, Predicate<DataFile> counts) throws IOException {
     List<DataFile> archived =
-        slices.stream().map(Slice::origin).filter(this::isArchivedBase).toList();
+        slices.stream().map(Slice::origin).filter(slicer::isArchivedBase).toList();
     if (archived.isEmpty() || !table.config().hasMetadataTable()) {
       return;
     }
@@ -147,74 +142,22 @@ final class SliceFinder {
       slices.addAll(
           slicesIn(
               names.getKey(),
-              counts.and(file -> !isArchivedBase(file) || names.getValue().contains(file.name()))));
+              counts.and(
+                  file -> !slicer.isArchivedBase(file) || names.getValue().contains(file.name()))));
     }
   }
 
   private List<Slice> slicesIn(String partition, Predicate<DataFile> counts) throws IOException {
-    return slices(lister.files(partition).stream().filter(counts).toList());
-  }
-
-  private List<Slice> slices(List<DataFile> files) {
-    return files.stream().collect(Collectors.groupingBy(DataFile::key)).values().stream()
-        .map(this::slice)
-        .filter(Objects::nonNull)
-        .toList();
-  }
-
-  private @Nullable Slice slice(List<DataFile> group) {
-    DataFile base =
-        group.stream()
-            .filter(file -> !file.isLog() && isHeld(file.instant()))
-            .max(DataFile.BY_AGE)
-            .orElse(null);
-    if (base != null && !base.name().endsWith(".parquet")) {
-      throw TableConfig.notParquet(base.path());
-    }
-    List<DataFile> logs =
-        group.stream()
-            .filter(file -> file.isLog() && amends(file, base))
-            .sorted(DataFile.BY_AGE)
-            .toList();
-    return base == null && logs.isEmpty() ? null : new Slice(base, logs);
-  }
-
-  /** Logs written during a pending compaction go on amending the base file from before it. */
-  private boolean amends(DataFile log, @Nullable DataFile base) {
-    String instant = log.instant();
-    boolean newer = base == null || instant.compareTo(base.instant()) >= 0;
-    if (table.config().version() < 8) {
-      // The name is that of a base file or of a compaction; the log
-      // reader skips uncommitted blocks.
-      return newer && (base != null || isHeld(instant) || isCompaction(instant));
-    }
-    return isHeld(instant)
-        && (newer || completionTime(instant).compareTo(requireNonNull(base).instant()) >= 0);
-  }
-
-  private boolean isCompaction(String instant) {
-    HudiInstant write = timeline.writes().get(instant);
-    return write != null && Set.of("compaction", "commit").contains(write.action());
-  }
-
-  private String completionTime(String instant) {
-    HudiInstant active = timeline.writes().get(instant);
-    return active != null ? active.completionTime() : archive.get().completionTime(instant);
-  }
-
-  private boolean isArchivedBase(DataFile file) {
-    return !file.isLog() && timeline.isArchived(file.instant());
-  }
-
-  private boolean isHeld(String instant) {
-    return heldTimes.contains(instant) || timeline.isArchived(instant);
+    return slicer.slices(lister.files(partition).stream().filter(counts).toList());
   }
 
   /** A listing cannot show what was deleted before or during it, but the timeline can. */
   private List<Slice> checked(List<Slice> slices, Predicate<DataFile> counts) throws IOException {
     Timeline now = Timeline.of(table.environment().storage().list(table.config().timelinePath()));
     if (!timeline.undoings().containsAll(now.undoings())
-        && !heldTimes.stream().allMatch(time -> now.isCompleted(time) || now.isArchived(time))) {
+        && !held.stream()
+            .map(HudiInstant::time)
+            .allMatch(time -> now.isCompleted(time) || now.isArchived(time))) {
       throw new FileNotFoundException("A commit was rolled back while the table was being listed");
     }
     List<HudiInstant> cleans = new ArrayList<>(cleansSince);
@@ -231,7 +174,7 @@ final class SliceFinder {
             (key, gone) -> Stream.concat(gone.stream(), Stream.ofNullable(slice.base())).toList());
       }
       for (List<DataFile> group : deleted.values()) {
-        Slice whole = slice(group);
+        Slice whole = slicer.slice(group);
         if (whole != null && (whole.origin().sizeBytes() < 0 || !whole.logs().isEmpty())) {
           throw new FileNotFoundException("Hudi has cleaned " + whole.origin().path());
         }

@@ -88,7 +88,7 @@ final class SyntheticWorkload {
   }
 
   private void measureQuery(String work, Work query) throws Exception {
-    for (int i = 0; i < Math.min(3, trial.size(Size.WARM_UP)); i++) {
+    for (int i = 0; i < trial.size(Size.WARM_UP); i++) {
       query.run();
     }
     measure(work, trial.size(Size.SYNCS), subject -> query);

@@ -132,6 +132,24 @@ class MergeOnReadIT {
   }
 
   @Test
+  void aGroupWhoseIdComesBackAfterADropIsReadAsHudiReadsIt() {
+    HudiTable table =
+        table()
+            .partitionedBy("version")
+            .option("hoodie.write.concurrency.mode", "NON_BLOCKING_CONCURRENCY_CONTROL")
+            .option(
+                "hoodie.write.lock.provider",
+                "org.apache.hudi.client.transaction.lock.InProcessLockProvider")
+            .option("hoodie.table.type", "MERGE_ON_READ")
+            .option("hoodie.index.type", "BUCKET")
+            .option("hoodie.bucket.index.num.buckets", 1)
+            .upsert(rows(0, 3, 1))
+            .upsert(rows(5, 6, 2));
+
+    table.write("delete_partition", rows(0, 1, 1)).upsert(rows(3, 4, 1)).assertViewsMatch();
+  }
+
+  @Test
   void aRetractedRowStaysGoneBehindALogOfNothingButDeletes() throws IOException {
     HudiTable table = HudiTable.at(folder).mergeOnRead().withoutPlugin();
     AvroWriter writer = new AvroWriter(table, "MERGE_ON_READ");
