@@ -99,6 +99,16 @@ public final class HudiTable {
     return option("hoodie.datasource.write.table.type", "MERGE_ON_READ");
   }
 
+  /** With the metadata table on, and only two or three commits on the active timeline. */
+  public HudiTable archivingSoon() {
+    return option("hoodie.metadata.enable", true)
+        .option("hoodie.metadata.index.column.stats.enable", false)
+        .option("hoodie.metadata.compact.max.delta.commits", 2)
+        .option("hoodie.cleaner.commits.retained", 1)
+        .option("hoodie.keep.min.commits", 2)
+        .option("hoodie.keep.max.commits", 3);
+  }
+
   public HudiTable upsert(String query) {
     return write("upsert", query);
   }

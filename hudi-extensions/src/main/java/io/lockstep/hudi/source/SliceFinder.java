@@ -22,7 +22,6 @@ final class SliceFinder {
   private final HudiTable table;
   private final Timeline timeline;
   private final List<HudiInstant> held;
-
   private final Collection<HudiInstant> cleansSince;
   private final PartitionLister lister;
   private final Slicer slicer;
@@ -37,7 +36,6 @@ final class SliceFinder {
     this.table = table;
     this.timeline = table.timeline();
     this.held = held;
-
     this.cleansSince = cleansSince;
     this.lister = new PartitionLister(table.environment(), table.config().basePath());
     this.slicer = new Slicer(table, held);
@@ -80,18 +78,7 @@ final class SliceFinder {
       return sorted(slicer.slices(written));
     }
     // A delta commit names only the log files that it wrote.
-    Set<String> paths = written.stream().map(DataFile::path).collect(Collectors.toSet());
-    Set<String> instants =
-        written.stream()
-            .filter(file -> !file.isLog())
-            .map(DataFile::instant)
-            .collect(Collectors.toSet());
-    Predicate<DataFile> counts =
-        file ->
-            keys.contains(file.key())
-                && (file.isLog()
-                    || !instants.contains(file.instant())
-                    || paths.contains(file.path()));
+    Predicate<DataFile> counts = file -> keys.contains(file.key());
     List<String> partitions = written.stream().map(DataFile::partition).distinct().toList();
     List<List<Slice>> found =
         table.environment().tasks().map(partitions, partition -> slicesIn(partition, counts));
@@ -148,7 +135,8 @@ final class SliceFinder {
   }
 
   private List<Slice> slicesIn(String partition, Predicate<DataFile> counts) throws IOException {
-    return slicer.slices(lister.files(partition).stream().filter(counts).toList());
+    return slicer.slices(
+        Twins.removed(table, lister.files(partition).stream().filter(counts).toList()));
   }
 
   /** A listing cannot show what was deleted before or during it, but the timeline can. */

@@ -150,6 +150,23 @@ class MergeOnReadIT {
   }
 
   @Test
+  void aFailedTasksBaseFileIsNeverMergedWith() throws IOException {
+    HudiTable table =
+        table()
+            .archivingSoon()
+            .option("hoodie.compact.inline.max.delta.commits", 1)
+            .upsert(rows(0, 4, 1));
+    TableFiles.of(table).leaveTwin("");
+
+    for (int version = 2; version < 7; version++) {
+      table.upsert(rows(0, 2, version));
+    }
+
+    assertThat(folder.resolve(".hoodie/timeline/history")).isNotEmptyDirectory();
+    table.assertViewsMatch();
+  }
+
+  @Test
   void aRetractedRowStaysGoneBehindALogOfNothingButDeletes() throws IOException {
     HudiTable table = HudiTable.at(folder).mergeOnRead().withoutPlugin();
     AvroWriter writer = new AvroWriter(table, "MERGE_ON_READ");

@@ -27,6 +27,25 @@ record TableFiles(Path base) {
         .toList();
   }
 
+  /**
+   * Leaves a broken file beside a partition's base file, as a task does that Spark gave up on, and
+   * returns the sound one.
+   */
+  Path leaveTwin(String partition) throws IOException {
+    Path file =
+        all()
+            .filter(
+                path ->
+                    path.getParent().equals(base.resolve(partition))
+                        && path.toString().endsWith(".parquet"))
+            .findAny()
+            .orElseThrow();
+    Files.writeString(
+        file.resolveSibling(file.getFileName().toString().replaceFirst("_\\d+-", "_99-")),
+        "cut short");
+    return file;
+  }
+
   /** A digest of each file that Hudi wrote. */
   Map<Path, Integer> hudis() {
     Pattern ours = Pattern.compile("(metadata|_delta_log|lockstepdv|\\.hoodie/\\.lockstep)/.*");

@@ -115,23 +115,10 @@ class TranslationIT {
         HudiTable.at(folder)
             .withoutPlugin()
             .partitionedBy("part")
-            .option("hoodie.metadata.enable", true)
-            .option("hoodie.metadata.index.column.stats.enable", false)
-            .option("hoodie.metadata.compact.max.delta.commits", 2)
-            .option("hoodie.cleaner.commits.retained", 1)
-            .option("hoodie.keep.min.commits", 2)
-            .option("hoodie.keep.max.commits", 3)
+            .archivingSoon()
             .write("bulk_insert", rows(0, 4));
-    Path file =
-        TableFiles.of(table)
-            .all()
-            .filter(path -> path.toString().matches(".*/p0/[^.]*\\.parquet"))
-            .findAny()
-            .orElseThrow();
+    Path file = TableFiles.of(table).leaveTwin("p0");
     Files.copy(file, file.resolveSibling("orphan-" + file.getFileName()));
-    Files.writeString(
-        file.resolveSibling(file.getFileName().toString().replaceFirst("_\\d+-", "_99-")),
-        "cut short");
     for (int id = 4; id < 9; id++) {
       table.write("bulk_insert", rows(id, id + 1));
     }
