@@ -1,7 +1,6 @@
 package io.lockstep.core.sync;
 
 import com.google.common.base.Throwables;
-import com.google.common.collect.Iterables;
 import io.lockstep.core.LockstepException;
 import java.nio.file.AccessDeniedException;
 import java.util.List;
@@ -24,7 +23,7 @@ public record Failure(String subject, Throwable cause) {
       return subject + ": " + cause.getMessage();
     }
     List<Throwable> chain = Throwables.getCausalChain(cause);
-    Throwable root = Iterables.getLast(chain);
+    Throwable root = Throwables.getRootCause(cause);
     String text = cause + (cause.toString().contains(root.toString()) ? "" : ", caused by " + root);
     boolean denied =
         chain.stream()

@@ -32,8 +32,11 @@ record MetadataTable(HudiTable table) {
   /** For each partition in which one of some files is not listed, the names that are. */
   Map<String, Set<String>> contradict(List<DataFile> files) throws IOException {
     Map<String, Set<String>> contradicting = new HashMap<>();
-    Map<String, List<DataFile>> byPartition =
-        files.stream().collect(Collectors.groupingBy(DataFile::partition));
+    Map<String, Set<String>> byPartition =
+        files.stream()
+            .collect(
+                Collectors.groupingBy(
+                    DataFile::partition, Collectors.mapping(DataFile::name, Collectors.toSet())));
     HoodieTableMetaClient client = HudiClients.open(table.environment(), table.config().basePath());
     try (HoodieBackedTableMetadata metadata =
         new HoodieBackedTableMetadata(
@@ -55,7 +58,7 @@ record MetadataTable(HudiTable table) {
               listed.getOrDefault(folder(client, partition), List.of()).stream()
                   .map(file -> file.getPath().getName())
                   .collect(Collectors.toSet());
-          if (!names.containsAll(Lists.transform(byPartition.get(partition), DataFile::name))) {
+          if (!names.containsAll(byPartition.getOrDefault(partition, Set.of()))) {
             contradicting.put(partition, names);
           }
         }
