@@ -90,7 +90,7 @@ class XTableFilesTest {
       assertThat(entry.getString(1)).isEqualTo("lake.rides.trips");
     }
     table.upsert(0);
-    Run.of("sync", base).exits(0);
+    Run.of("sync", base).exits(1, "catalog xtable: This sync has no settings for it");
     Run.of("status", "-d", datasets, "-i", catalog).exits(1, "rides.trips is 1 version behind");
     Run.of("-d", datasets, "-i", catalog).exits(0);
     Run.of("status", "-d", datasets, "-i", catalog).exits(0, "rides.trips is up to date");

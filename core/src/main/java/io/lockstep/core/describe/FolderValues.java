@@ -77,7 +77,6 @@ public final class FolderValues {
     } else if (text.endsWith("Z")) {
       return DateTimeUtil.microsFromInstant(Instant.parse(text));
     }
-
     LocalDateTime local = LocalDateTime.parse(text.replace(' ', 'T'));
     return type.shouldAdjustToUTC()
         ? DateTimeUtil.microsFromInstant(Timestamp.valueOf(local).toInstant())
