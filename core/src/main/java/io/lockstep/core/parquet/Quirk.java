@@ -14,7 +14,7 @@ public enum Quirk {
   FIELD_IDS("names or field IDs that now stand for other columns", Cures.REWRITE),
   PARTITION_VALUE(
       "values that differ from their partition's, such as an empty string in the null partition",
-      "write null in place of an empty partition value");
+      "write null in place of an empty partition value, and have Hudi URL-encode values with = or %");
 
   private final String cause;
   private final String cure;

@@ -53,10 +53,10 @@ public final class HostWriter {
     write(
         table,
         "upsert",
-        "SELECT id, 1L ts, city FROM VALUES (1, 'Oslo'), (2, 'Lima'), (3, ''), (4, 'a=b') v(id, city)");
+        "SELECT id, 1L ts, nullif(city, '?') city FROM VALUES (1, 'Oslo'), (2, 'Lima'), (3, ''), (4, 'a=b') v(id, city)");
     options.put("hoodie.metrics.on", "true");
     options.put("hoodie.metrics.reporter.type", "CONSOLE");
-    write(table, "upsert", "SELECT 1 id, 2L ts, 'Oslo' city");
+    write(table, "upsert", "SELECT 1 id, 2L ts, nullif('Oslo', '?') city");
     saveRows(table);
   }
 
