@@ -60,6 +60,7 @@ class PipelineIT {
     streamer = pipeline.startStreamer(log());
     awaitPublished(feed.add(COMMITS_PER_WAVE));
     assertSameRows(table, pipeline.query(), "id, city, fare, ts");
+    assertSameRows(table, "SELECT id, fare, ts FROM " + entry("delta"), "id, fare, ts");
 
     awaitPublished(feed.add(COMMITS_PER_WAVE) - COMMITS_PER_WAVE / 2);
     streamer.destroyForcibly().onExit().join();
