@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -71,9 +72,8 @@ final class ReleaseCommand implements Callable<Integer> {
   /** Finishes a release that was cut short. One that was not has no view left to release. */
   private int resume(Dataset dataset, Target target, ReleasedException released)
       throws IOException {
-    Table table = dataset.sync().table();
     try {
-      target.open(table.context(target, table.newEnvironment()));
+      stateOf(dataset.sync().table(), target);
     } catch (LockstepException e) {
       throw new LockstepException(Strings.nullToEmpty(released.getMessage()), e);
     }
@@ -95,7 +95,7 @@ final class ReleaseCommand implements Callable<Integer> {
   /** After a release no sync can put a view right. */
   private void refuseIfUnfit(Dataset dataset, Target target) throws IOException {
     Table table = dataset.sync().table();
-    ViewState state = target.open(table.context(target, table.newEnvironment())).state();
+    ViewState state = stateOf(table, target);
     Settings kept = state == null ? table.settings() : state.rememberedSettings();
     if (table.catalogs().isEmpty() && !kept.get(Setting.CATALOGS).isEmpty()) {
       throw new LockstepException(
@@ -113,6 +113,10 @@ final class ReleaseCommand implements Callable<Integer> {
       throw new LockstepException(
           "Cannot release a view that does not match Hudi. Stop the writers, and mend it until 'lockstep verify' passes.");
     }
+  }
+
+  private static @Nullable ViewState stateOf(Table table, Target target) throws IOException {
+    return target.open(table.context(target, table.newEnvironment())).state();
   }
 
   private void confirm(Dataset dataset, Target target) throws IOException {

@@ -168,7 +168,8 @@ final class IcebergClient implements CatalogClient {
       return;
     }
     List<Snapshot> passed = MetadataChanges.passed(read, head.get());
-    if (passed.size() > MOST_STEPS || MetadataChanges.apply(read, head.get(), version).isEmpty()) {
+    Optional<TableMetadata> caughtUp = MetadataChanges.apply(read, head.get(), version);
+    if (passed.size() > MOST_STEPS || caughtUp.isEmpty()) {
       replace(name, view);
       return;
     }
@@ -180,7 +181,11 @@ final class IcebergClient implements CatalogClient {
         throw new CommitFailedException("%s was changed by another writer", name);
       }
     }
-    table.commit(entry, MetadataChanges.apply(entry, head.get(), version).orElseThrow());
+    table.commit(
+        entry,
+        passed.isEmpty()
+            ? caughtUp.get()
+            : MetadataChanges.apply(entry, head.get(), version).orElseThrow());
   }
 
   /** For an entry whose history the view does not continue, as when the table was made anew. */

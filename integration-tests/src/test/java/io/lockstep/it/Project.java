@@ -1,5 +1,6 @@
 package io.lockstep.it;
 
+import io.lockstep.testing.Manual;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -15,7 +16,7 @@ public final class Project {
 
   /** A file of the checkout, such as {@code conf/streamer.properties}. */
   public static Path file(String relativePath) {
-    return Path.of(System.getProperty("lockstep.root")).resolve(relativePath).normalize();
+    return Manual.ROOT.resolve(relativePath).normalize();
   }
 
   /** The entries of a properties file of the checkout. */

@@ -2,7 +2,7 @@ package io.lockstep.core.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.base.Splitter;
+import io.lockstep.testing.Manual;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,21 +13,14 @@ import org.junit.jupiter.api.Test;
 
 /** The manual and the code name the same settings. */
 class SettingsPageTest {
-  private static final Path ROOT = Path.of("..");
+
   private static final Pattern KEY = Pattern.compile("hoodie\\.lockstep\\.[a-z.]*[a-z]");
 
   @Test
-  void thePageListsEachSettingWithItsDefault() throws IOException {
+  void thePageListsEachSettingWithItsDefault() {
     List<String> rows =
-        Files.readAllLines(ROOT.resolve("docs/settings.md")).stream()
-            .filter(line -> line.startsWith("| `" + Setting.PREFIX))
-            .map(
-                line ->
-                    Splitter.on('|')
-                        .trimResults()
-                        .splitToList(line.replace("`", ""))
-                        .subList(1, 4)
-                        .toString())
+        Manual.page("docs/settings.md").table("Key").stream()
+            .map(row -> row.subList(0, 3).toString().replace("`", ""))
             .toList();
 
     assertThat(rows)
@@ -41,8 +34,8 @@ class SettingsPageTest {
   @Test
   void everyKeyInTheManualExists() throws IOException {
     List<String> keys = Setting.ALL.stream().map(Setting::key).toList();
-    try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
-      for (Path page : Stream.concat(docs, Stream.of(ROOT.resolve("README.md"))).toList()) {
+    try (Stream<Path> docs = Files.list(Manual.ROOT.resolve("docs"))) {
+      for (Path page : Stream.concat(docs, Stream.of(Manual.ROOT.resolve("README.md"))).toList()) {
         Stream<String> named =
             KEY.matcher(Files.readString(page)).results().map(match -> match.group());
         assertThat(named.filter(key -> !(key + ".").startsWith(Settings.CATALOG_PREFIX)).toList())

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +70,13 @@ record Commit(
         replaced,
         schema.startsWith("{") ? schema : "",
         Strings.nullToEmpty(extra.get("latest_schema")));
+  }
+
+  /** The keys of the groups that any of these commits replaced. */
+  static Set<String> replacedBy(List<Commit> commits) {
+    return commits.stream()
+        .flatMap(commit -> commit.replacedKeys.stream())
+        .collect(Collectors.toSet());
   }
 
   private static <V extends @Nullable Object> Map<String, V> orEmpty(@Nullable Map<String, V> map) {

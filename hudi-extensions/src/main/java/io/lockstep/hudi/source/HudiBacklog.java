@@ -127,16 +127,12 @@ final class HudiBacklog implements Backlog {
     SliceFinder finder =
         new SliceFinder(table, held, lastStep == steps.size() - 1 ? List.of() : unseenCleans());
     boolean everything = whole || lost || !commits.stream().allMatch(Commit::known);
-    Set<String> replaced =
-        commits.stream()
-            .flatMap(commit -> commit.replacedKeys().stream())
-            .collect(Collectors.toSet());
     List<Slice> slices = everything ? finder.all() : finder.touchedBy(writes);
     Groups groups = new Groups(table, partitioning, held, slices, isOldLine());
     boolean keepsRows = !commits.isEmpty() && commits.stream().allMatch(Commit::keepsRows);
     return new SourceChange(
         Lists.transform(slices, groups::of),
-        everything ? Set.of() : replaced,
+        everything ? Set.of() : Commit.replacedBy(commits),
         everything,
         keepsRows);
   }

@@ -77,8 +77,8 @@ final class TimelineFiles {
   /** Whether a file's group is still part of the table after some writes. */
   Predicate<DataFile> notReplacedBy(List<HudiInstant> writes) throws IOException {
     List<Commit> replacing = commits(writes.stream().filter(HudiInstant::replacesGroups).toList());
-    return file ->
-        replacing.stream().noneMatch(commit -> commit.replacedKeys().contains(file.key()));
+    Set<String> replaced = Commit.replacedBy(replacing);
+    return file -> !replaced.contains(file.key());
   }
 
   /** The files that cleans have deleted, or are about to. */
